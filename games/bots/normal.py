@@ -1,0 +1,18 @@
+"""Counts the unseen cards, prefers the cards likely to score, and varies its play."""
+
+from random import Random
+
+from games.bots.counting import View, hands_at, keep_within_limit, trick_chances, unseen_cards
+
+_SHARPNESS = 3
+
+
+def choose(view: View, rng: Random) -> int | tuple[int, ...]:
+    hand: list[int] = view["hand"]
+    if view["phase"] == "keep":
+        low = (view["rules"]["top_rank"] + 1) // 2
+        return keep_within_limit(view, [card for card in hand if card <= low])
+    chances = trick_chances(unseen_cards(view), hands_at(view) - 1)
+    ranks = sorted(set(hand))
+    weights = [(rank * chances[rank - 1]) ** _SHARPNESS + 1e-9 for rank in ranks]
+    return rng.choices(ranks, weights)[0]
