@@ -1,0 +1,1 @@
+"""People, guests and their bots: who someone is and how they prove it."""

@@ -1,0 +1,1 @@
+"""Account routes under /api/v1/."""

@@ -1,0 +1,36 @@
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone, translation
+
+from accounts.models import User
+from accounts.zones import zone_names
+
+TIME_ZONE_COOKIE = "time_zone"
+_SEEN_PRECISION = timedelta(minutes=10)
+
+
+class PreferencesMiddleware:
+    """Applies the player's language and time zone, and notes that they were here.
+
+    It goes after the locale and authentication middleware. Where the player has chosen nothing,
+    the browser decides: by Accept-Language, and by a cookie that holds its time zone.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        zone = request.COOKIES.get(TIME_ZONE_COOKIE, "")
+        user = request.user
+        if isinstance(user, User):
+            zone = user.time_zone or zone
+            if user.language:
+                translation.activate(user.language)
+                request.LANGUAGE_CODE = user.language
+            now = timezone.now()
+            if now - user.last_seen_at > _SEEN_PRECISION:
+                User.objects.filter(pk=user.pk).update(last_seen_at=now)
+        with timezone.override(zone if zone and zone in zone_names() else None):
+            return self._get_response(request)

@@ -1,0 +1,137 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models.fields import NAME_FORMS, NameFormField
+
+
+def _could_be_stored(name: str) -> bool:
+    """False for text that PostgreSQL would choke on, or that is too long to be worth folding."""
+    return len(name) <= 4 * names.MAX_LENGTH and not any(
+        letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in name
+    )
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        """The account with this name, in any letter case or Unicode form."""
+        if not _could_be_stored(name):
+            return None
+        return self.filter(name_key=names.name_key(name)).first()
+
+    def resembling(self, name: str) -> "models.QuerySet[User]":
+        """The accounts that someone of this name could be taken for."""
+        if not _could_be_stored(name):
+            return self.none()
+        looks = {names.skeleton(name), names.lower_skeleton(name)}
+        return self.filter(
+            Q(name_key=names.name_key(name)) | Q(skeleton__in=looks) | Q(lower_skeleton__in=looks)
+        )
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        user = self.named(username or "")
+        if user is None:
+            raise self.model.DoesNotExist
+        return user
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        """Store an account as given. What players type goes through `services.sign_up`."""
+        user = self.model(username=names.normalize(username), **fields)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A person, a guest or someone's bot. Rows are never deleted: other people's games need them."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person", _("Person")
+        GUEST = "guest", _("Guest")
+        BOT = "bot", _("Bot")
+
+    username = models.CharField(
+        _("username"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name]
+    )
+    name_key = NameFormField(unique=True, editable=False)
+    skeleton = NameFormField(unique=True, editable=False)
+    lower_skeleton = NameFormField(unique=True, editable=False)
+
+    kind = models.CharField(_("kind"), max_length=6, choices=Kind, default=Kind.PERSON)
+    owner = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="bots", verbose_name=_("owner")
+    )
+
+    # Where the site sends mail, an address waits in `pending_email` until its link is followed.
+    email = models.EmailField(_("email address"), blank=True)
+    pending_email = models.EmailField(blank=True, editable=False)
+    recovery_digest = models.CharField(max_length=64, blank=True, editable=False)
+
+    # Blank means "as the browser says".
+    language = models.CharField(_("language"), max_length=12, blank=True)
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
+    remind_by_email = models.BooleanField(_("remind by email"), default=False)
+
+    is_staff = models.BooleanField(_("staff status"), default=False)
+    # False when closed, suspended, or the bot of someone who is suspended.
+    is_active = models.BooleanField(_("active"), default=True)
+    date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
+    last_seen_at = models.DateTimeField(_("last seen"), default=timezone.now)
+    suspended_at = models.DateTimeField(_("suspended"), null=True, blank=True)
+    closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+        constraints = (
+            models.CheckConstraint(
+                name="only_bots_have_owners",
+                condition=Q(kind="bot", owner__isnull=False)
+                | (~Q(kind="bot") & Q(owner__isnull=True)),
+            ),
+        )
+        indexes = (
+            models.Index(Upper("email"), name="user_by_email"),
+            models.Index(fields=["kind", "-id"], name="user_by_kind"),
+            models.Index(
+                fields=["last_seen_at"],
+                name="open_guests",
+                condition=Q(kind="guest", closed_at__isnull=True),
+            ),
+            models.Index(
+                fields=["-id"], name="suspended_users", condition=Q(suspended_at__isnull=False)
+            ),
+        )
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if "username" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], *NAME_FORMS}
+        super().save(**options)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.GUEST
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind == self.Kind.BOT
+
+    @property
+    def is_person(self) -> bool:
+        """Registered, and neither a guest nor a bot."""
+        return self.kind == self.Kind.PERSON

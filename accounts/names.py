@@ -1,0 +1,123 @@
+"""What makes a name acceptable, and when two names are the same or only look it."""
+
+import re
+import unicodedata
+from functools import cache
+
+from confusable_homoglyphs.utils import load
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+MIN_LENGTH = 2
+MAX_LENGTH = 30
+_SEPARATORS = "_-."
+
+# Unicode's default-ignorable code points. Some count as letters or marks, yet draw nothing.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3"
+    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_HIDDEN_DOT = re.compile("(?<=[ijl])\u0307+")
+_REPEATED_MARK = re.compile("([\u0300-\u036f])\\1+")
+
+_LEVELS = ("easy", "normal", "strong")
+_RESERVED = (
+    *(form.format(level) for level in _LEVELS for form in ("{}", "{}bot", "bot{}", "house{}")),
+    *("housebot", "dummy", "guest", "gost", "closed", "closedaccount", "deleted", "anonymous"),
+    *("admin", "administrator", "moderator"),
+)
+
+
+def normalize(name: str) -> str:
+    """The form in which a name is stored and shown."""
+    return unicodedata.normalize("NFKC", name).strip()
+
+
+def name_key(name: str) -> str:
+    """Equal for one name in any letter case or Unicode form."""
+    folded = normalize(_INVISIBLE.sub("", name)).casefold()
+    return normalize(_HIDDEN_DOT.sub("", folded))
+
+
+def skeleton(name: str) -> str:
+    """Equal for names that look alike as written, after Unicode's UTS #39.
+
+    Case is folded only once the shapes are compared. Folding first would make i, I and l one
+    letter, and Lisa would shut out Ilsa.
+    """
+    prototypes = _prototypes()
+    letters = unicodedata.normalize("NFKD", _INVISIBLE.sub("", name))
+    shapes = "".join(prototypes.get(letter, letter) for letter in letters)
+    folded = unicodedata.normalize("NFD", shapes.casefold()).replace("m", "rn")
+    return _REPEATED_MARK.sub(r"\1", _HIDDEN_DOT.sub("", folded))
+
+
+def lower_skeleton(name: str) -> str:
+    """How the name looks in small letters, which keeps BiII from passing for BILL."""
+    return skeleton(name_key(name))
+
+
+def is_reserved(name: str) -> bool:
+    """Whether it passes for a house bot, a guest, a closed account or staff, numbered or not."""
+    return any(
+        _reserved().fullmatch(re.sub(f"[{re.escape(_SEPARATORS)}]", "", look))
+        for look in (skeleton(name), lower_skeleton(name))
+    )
+
+
+def validate_name(name: str) -> None:
+    if not MIN_LENGTH <= len(name) <= MAX_LENGTH:
+        raise ValidationError(
+            _("A name has from %(least)d to %(most)d characters.")
+            % {"least": MIN_LENGTH, "most": MAX_LENGTH},
+            code="invalid_name",
+        )
+    if _INVISIBLE.search(name):
+        raise ValidationError(_("A name can't have invisible characters."), code="invalid_name")
+    kinds = "".join(map(_kind, name))
+    if "?" in kinds:
+        raise ValidationError(
+            _("A name can have only letters, digits and the signs _ - . with no spaces."),
+            code="invalid_name",
+        )
+    if kinds[0] not in "L9":
+        raise ValidationError(_("A name starts with a letter or a digit."), code="invalid_name")
+    if re.search("[9_]M|M{4}", kinds):
+        raise ValidationError(
+            _("Accents in a name go on letters, at most three on each."), code="invalid_name"
+        )
+
+
+def _kind(character: str) -> str:
+    if character in _SEPARATORS:
+        return "_"
+    category = unicodedata.category(character)
+    return "L" if category[0] == "L" else {"Nd": "9", "Mn": "M", "Mc": "M"}.get(category, "?")
+
+
+@cache
+def _reserved() -> re.Pattern[str]:
+    words = "|".join(skeleton(word) for word in _RESERVED)
+    return re.compile(f"(?:{words})[{skeleton('0123456789')}]*")
+
+
+@cache
+def _prototypes() -> dict[str, str]:
+    """Each confusable character and the shape that it is taken for.
+
+    The library lists every pair in both directions, so the direction is worked out again: a
+    prototype is the side with more partners, or else the longer or plainer one.
+    """
+    partners: dict[str, list[dict[str, str]]] = load("confusables.json")
+
+    def rank(text: str) -> tuple[int, int, int]:
+        bare = text.strip("\u200e")  # The library wraps right-to-left letters in these.
+        return len(partners.get(text, ())), len(bare), -ord(bare[0])
+
+    prototypes = {}
+    for text, others in partners.items():
+        letter = text.strip("\u200e")
+        if len(letter) == 1:
+            prototypes[letter] = max(text, others[0]["c"], key=rank).strip("\u200e")
+    return prototypes

@@ -1,0 +1,19 @@
+"""How the apps above hear about an account.
+
+Each is sent inside the transaction that makes the change, so a receiver's writes stand or
+fall with it. An owner's bots get signals of their own.
+"""
+
+from django.dispatch import Signal
+
+# user: about to be closed, and still under its own name. Withdraw, leave and resign here.
+account_closing = Signal()
+
+# user: just suspended.
+account_suspended = Signal()
+
+# user, old_name: a guest signed up, or a closed account got its anonymous name.
+account_renamed = Signal()
+
+# user: a token or session of theirs has ended, so open sockets must prove themselves again.
+access_revoked = Signal()
