@@ -1,0 +1,1 @@
+"""What every app stands on: refusals, limits, tasks, broadcasts, and API and admin helpers."""

@@ -1,0 +1,81 @@
+"""Admin lists that stay quick on large tables, and actions that ask for a reason."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from punkbase.errors import Refusal
+
+MOST_LISTED = 5000
+_MOST_SELECTED = 500
+
+
+class _CappedPaginator(Paginator):  # type: ignore[type-arg]
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[:MOST_LISTED].count())
+
+
+class FastAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Counts and pages through the first `MOST_LISTED` rows only; search and filters reach the rest."""
+
+    paginator = _CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 25
+
+
+class _ReasonForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"size": 60}))
+
+
+def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, str], object]) -> Any:
+    """An admin action that asks why, calls `act(request, row, reason)` for each row and logs it in its history."""
+
+    @admin.action(description=description, permissions=["change"])
+    def action(model_admin: Any, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+        rows = list(queryset[: _MOST_SELECTED + 1])
+        if len(rows) > _MOST_SELECTED:
+            messages.error(request, _("Choose at most %(most)d at a time.") % {"most": _MOST_SELECTED})
+            return None
+        form = _ReasonForm(request.POST if "reason" in request.POST else None)
+        if not form.is_valid():
+            context = {
+                **model_admin.admin_site.each_context(request),
+                "title": description,
+                "opts": model_admin.opts,
+                "action": name,
+                "checkbox": ACTION_CHECKBOX_NAME,
+                "rows": rows,
+                "form": form,
+            }
+            return TemplateResponse(request, "admin/reason_action.html", context)
+
+        reason, done = form.cleaned_data["reason"], 0
+        for row in rows:
+            try:
+                with transaction.atomic():
+                    act(request, row, reason)
+                    model_admin.log_change(request, row, f"{description}: {reason}")
+                done += 1
+            except Refusal as refusal:
+                messages.error(request, f"{row}: {refusal.detail}")
+        if done:
+            text = ngettext("Done for %(count)d row.", "Done for %(count)d rows.", done)
+            messages.success(request, text % {"count": done})
+        return None
+
+    action.__name__ = name
+    return action

@@ -1,0 +1,131 @@
+"""The shape that every route under /api/v1/ shares: JSON in and out, errors, lists."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import orjson
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import DataError
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework import exceptions, pagination, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import set_rollback
+
+from punkbase.errors import Invalid, NotFound, Refusal
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+
+
+_MEANINGS = {
+    400: "Malformed or illegal",
+    401: "Not signed in, or a bad token",
+    403: "Not allowed",
+    404: "Not found",
+    409: "Too late, or in conflict with what is stored",
+    413: "Too large",
+    429: "Past a limit; see Retry-After",
+    503: "The database is down; see Retry-After",
+}
+
+
+def errors(*statuses: int) -> dict[int, OpenApiResponse]:
+    """OpenAPI responses for `statuses`, and for the errors that any route can give."""
+    every = sorted({400, 401, 413, 429, 503, *statuses})
+    return {status: OpenApiResponse(ErrorSerializer, _MEANINGS[status]) for status in every}
+
+
+class StrictIntegerField(serializers.IntegerField):
+    """Refuses "3" and true, which DRF would read as numbers."""
+
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, bool | str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class StrictBooleanField(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid", input=data)
+        return data
+
+
+class StrictCharField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Pagination(pagination.CursorPagination):
+    """`{"results", "next"}`, by key and so as quick on the last page as on the first. A view sets `ordering`."""
+
+    page_size = 100
+    ordering = "pk"
+
+    def get_ordering(self, request: Request, queryset: Any, view: Any) -> tuple[str, ...]:
+        ordering = getattr(view, "ordering", self.ordering)
+        return (ordering,) if isinstance(ordering, str) else tuple(ordering)
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
+        try:
+            return super().paginate_queryset(queryset, request, view)
+        except (exceptions.NotFound, ValidationError, ValueError, OverflowError, DataError):
+            raise Invalid(_("That cursor did not come from this list."), code="bad_cursor") from None
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.get_next_link()})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        following = {"type": "string", "nullable": True, "format": "uri"}
+        return {
+            "type": "object",
+            "required": ["results", "next"],
+            "properties": {"results": schema, "next": following},
+        }
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Http404):
+        error = NotFound(_("There is nothing at this address."))
+    elif isinstance(error, PermissionDenied):
+        error = exceptions.PermissionDenied()
+
+    if isinstance(error, Refusal):
+        response = Response(error.to_dict(), status=error.status, headers=error.headers)
+    elif isinstance(error, exceptions.ValidationError):
+        response = Response({"code": "invalid", "detail": " ".join(_sentences(error.detail))}, status=400)
+    elif isinstance(error, exceptions.APIException):
+        code = getattr(error.detail, "code", None) or error.default_code
+        detail = error.detail if isinstance(error.detail, str) else orjson.dumps(error.detail).decode()
+        response = Response({"code": code, "detail": str(detail)}, status=error.status_code)
+        if header := getattr(error, "auth_header", None):
+            response["WWW-Authenticate"] = header
+    else:
+        return None
+    set_rollback()
+    return response
+
+
+def _sentences(detail: Any, field: str = "") -> list[str]:
+    if isinstance(detail, Mapping):
+        return [
+            sentence
+            for key, inner in detail.items()
+            for sentence in _sentences(inner, field if key == "non_field_errors" else f"{field}.{key}".strip("."))
+        ]
+    if isinstance(detail, list):
+        return [sentence for inner in detail for sentence in _sentences(inner, field)]
+    return [f"{field}: {detail}" if field else str(detail)]
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> NoReturn:
+    raise NotFound(_("The API has no such route. Every route ends with a slash; /api/docs/ lists them."))

@@ -1,0 +1,35 @@
+"""Tells every web process that something happened. A message can be lost, so listeners also check the database."""
+
+from functools import cache, partial
+from typing import Any
+
+import orjson
+from django.conf import settings
+from django.db import transaction
+from redis.connection import parse_url
+
+from punkbase import redis
+
+
+@cache
+def _prefix(url: str) -> str:
+    # Pub/sub ignores the database number, so two sites on one Redis would hear each other.
+    return f"punk{parse_url(url).get('db', 0)}:"
+
+
+def channel(name: str) -> str:
+    return _prefix(settings.REDIS_URL) + name
+
+
+def publish(name: str, message: dict[str, Any]) -> None:
+    """Sends `message` once the current transaction, if any, has committed."""
+    transaction.on_commit(partial(publish_now, name, message))
+
+
+def publish_now(name: str, message: dict[str, Any]) -> None:
+    redis.attempt(lambda client: client.publish(channel(name), orjson.dumps(message)))
+
+
+def nudge(topic: str) -> None:
+    """Tells open pages that `topic` (`lobby` or `tournament:ID`) has changed."""
+    publish(f"topic:{topic}", {"type": "changed", "topic": topic})

@@ -1,0 +1,75 @@
+"""Turns refusals and a dead database into clear answers, and applies the limit on requests."""
+
+import logging
+from collections.abc import Callable
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from punkbase import throttle
+from punkbase.errors import Invalid, NotSignedIn, Refusal, Unavailable
+
+log = logging.getLogger(__name__)
+
+# A class of 40 playing flat out makes a few thousand requests a minute.
+REQUESTS = throttle.Limit("requests", 12_000, 60)
+DATABASE_DOWN = (OperationalError, InterfaceError)
+
+
+def database_down() -> Unavailable:
+    return Unavailable(
+        _("The site can't reach its database just now. No game is lost, and clocks will be given back."),
+        code="database_down",
+        retry_after=5,
+    )
+
+
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    context = {"status": refusal.status, "detail": refusal.detail}
+    response: HttpResponse
+    if request.path.startswith("/api/"):
+        response = JsonResponse(refusal.to_dict())
+    elif isinstance(refusal, NotSignedIn):
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/", settings.LOGIN_URL)
+    elif isinstance(refusal, Unavailable):
+        # Without the request, so that the page doesn't ask the database who is signed in.
+        response = HttpResponse(render_to_string("error.html", context))
+    else:
+        response = render(request, "error.html", context)
+    response.status_code = refusal.status
+    for name, value in refusal.headers.items():
+        response[name] = value
+    return response
+
+
+class RefusalMiddleware:
+    """Goes after authentication and before anything else that reads the database."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            REQUESTS.hit(throttle.client_address(request))
+            if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+                raise Invalid(_("An address can't hold a NUL character."))
+            if settings.SESSION_COOKIE_NAME in request.COOKIES:
+                # Django would turn a failure of this lazy query in a later middleware into a plain 500.
+                bool(request.user.is_authenticated)
+        except (Refusal, *DATABASE_DOWN) as error:
+            return self._answer(request, error)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return self._answer(request, error) if isinstance(error, (Refusal, *DATABASE_DOWN)) else None
+
+    def _answer(self, request: HttpRequest, error: Exception) -> HttpResponse:
+        if isinstance(error, Refusal):
+            return refusal_response(request, error)
+        log.warning("The database is not answering: %s", str(error).partition("\n")[0])
+        return refusal_response(request, database_down())

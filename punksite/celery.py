@@ -1,0 +1,12 @@
+"""The Celery application. Tasks declare their own queues and periods: see punkbase.tasks."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "punksite.settings")
+
+app = Celery("punk")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+# The current app is otherwise per thread, and web processes send tasks from many.
+app.set_default()
