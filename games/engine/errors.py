@@ -1,0 +1,32 @@
+from typing import Literal
+
+
+class PunkError(ValueError):
+    """Anything that the engine refuses."""
+
+
+class RulesError(PunkError):
+    """Rules that can't be played. `key` names the value at fault."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class MalformedMove(PunkError):
+    """Not a move in any game."""
+
+
+IllegalCode = Literal["game_over", "no_such_seat", "card_expected", "keep_expected", "not_in_hand", "keep_too_many"]
+
+
+class IllegalMove(PunkError):
+    """A move, but not one that this seat can make now."""
+
+    def __init__(self, code: IllegalCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class RecordError(PunkError):
+    """A record that is unreadable, or not a true game."""

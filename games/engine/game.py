@@ -1,0 +1,185 @@
+"""A whole game, hidden cards and all. It never changes: a turn's moves give a new one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from games.engine.deal import secret_random, shuffle
+from games.engine.errors import IllegalMove
+from games.engine.moves import Move
+from games.engine.rules import Rules
+
+Cards: TypeAlias = tuple[int, ...]
+Phase: TypeAlias = Literal["play", "keep", "over"]
+
+
+class Trick(NamedTuple):
+    cards: Cards
+    winner: int | None
+    removed: int
+
+
+class Round(NamedTuple):
+    hands: tuple[Cards, ...]  # after the deal
+    surplus: Cards
+    tricks: tuple[Trick, ...] = ()
+    kept: tuple[Cards, ...] | None = None  # for each player
+    discards: tuple[Cards, ...] | None = None  # for each hand
+
+
+def judge(cards: Sequence[int], players: int) -> Trick:
+    """The lowest unique card wins, unless it is the dummy's: any card past the first `players`."""
+    for card in sorted(cards):
+        if cards.count(card) == 1:
+            seat = cards.index(card)
+            return Trick(tuple(cards), seat if seat < players else None, card)
+    return Trick(tuple(cards), None, min(cards))
+
+
+class Game(NamedTuple):
+    rules: Rules
+    seed: str
+    phase: Phase
+    turn: int
+    hands: tuple[Cards, ...]  # sorted, but for the dummy's, which is in the order that it plays
+    pot: Cards
+    won: tuple[Cards, ...]
+    neutral: Cards
+    rounds: tuple[Round, ...]
+    forfeits: tuple[int, ...] = ()
+
+    def __repr__(self) -> str:
+        # Keeps the seed and the hands out of logs and tracebacks.
+        return f"<Game for {self.rules.players}, turn {self.turn}, {self.phase}>"
+
+    @classmethod
+    def start(cls, rules: Rules, seed: str) -> "Game":
+        hands, dealt = _deal(rules, seed, 1, ((),) * rules.hands, rules.deck)
+        return cls(rules, seed, "play", 1, hands, dealt.surplus, ((),) * rules.players, (), (dealt,))
+
+    @property
+    def round(self) -> int:
+        return len(self.rounds)
+
+    @property
+    def tricks_left(self) -> int:
+        return self.rules.tricks(len(self.rounds)) - len(self.rounds[-1].tricks) if self.phase == "play" else 0
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(map(sum, self.won))
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """By points, equal points sharing a place, with all who forfeited sharing the place below the rest."""
+        scores = self.scores
+        stayed = [score for seat, score in enumerate(scores) if seat not in self.forfeits]
+        return tuple(
+            1 + (len(stayed) if seat in self.forfeits else sum(other > score for other in stayed))
+            for seat, score in enumerate(scores)
+        )
+
+    @property
+    def abandoned(self) -> bool:
+        """Everyone forfeited, so the game counts for nothing."""
+        return len(self.forfeits) == self.rules.players
+
+    def check(self, seat: int, move: Move) -> None:
+        """Raises IllegalMove unless `seat` may make `move` in this turn."""
+        if self.phase == "over":
+            raise IllegalMove("game_over", "the game is over")
+        if not 0 <= seat < self.rules.players:
+            raise IllegalMove("no_such_seat", f"there is no seat {seat}")
+        if self.phase == "play":
+            if not isinstance(move, int):
+                raise IllegalMove("card_expected", f"seat {seat} must play a card, not keep")
+            if move not in self.hands[seat]:
+                raise IllegalMove("not_in_hand", f"seat {seat} plays a {move}, which is not in its hand")
+            return
+        if isinstance(move, int):
+            raise IllegalMove("keep_expected", f"seat {seat} must choose what to keep, not play a card")
+        hand, most = self.hands[seat], self.rules.max_keep
+        if len(move) > len(hand) or any(move.count(card) > hand.count(card) for card in move):
+            raise IllegalMove("not_in_hand", f"seat {seat} keeps a card that is not in its hand")
+        if most is not None and len(move) > most:
+            raise IllegalMove("keep_too_many", f"seat {seat} keeps {len(move)} cards, but the most is {most}")
+
+    def resolve(self, moves: Sequence[Move] | Mapping[int, Move]) -> "Game":
+        """The game after this turn, given every player's move by seat."""
+        players = self.rules.players
+        if len(moves) != players:
+            raise IllegalMove("no_such_seat", f"a turn takes {players} moves, not {len(moves)}")
+        by_seat = [moves[seat] for seat in range(players)]
+        for seat, move in enumerate(by_seat):
+            self.check(seat, move)
+        if self.phase == "play":
+            return self._play(by_seat)  # type: ignore[arg-type]
+        return self._keep(tuple([tuple(sorted(kept)) for kept in by_seat]))  # type: ignore[arg-type]
+
+    def forfeit(self, seat: int) -> "Game":
+        """Marks the seat. It still has to move each turn: see `timeout_move`."""
+        return self._replace(forfeits=tuple(sorted({*self.forfeits, seat})))
+
+    def timeout_move(self, seat: int) -> Move:
+        """What is played for a seat that ran out of time or forfeited."""
+        return () if self.phase == "keep" else secret_random(self.seed, self.turn, seat).choice(self.hands[seat])
+
+    def _play(self, cards: list[int]) -> "Game":
+        rules, won, neutral = self.rules, self.won, self.neutral
+        if rules.dummy:
+            cards.append(self.hands[-1][0])
+        trick = judge(cards, rules.players)
+        hands = []
+        for hand, card in zip(self.hands, cards, strict=True):
+            at = hand.index(card)
+            hands.append(hand[:at] + hand[at + 1 :])
+        cards.remove(trick.removed)
+        cards += self.pot
+        cards.sort()
+
+        reached = False
+        if (winner := trick.winner) is None:
+            neutral = tuple(sorted((*neutral, trick.removed)))
+        else:
+            pile = tuple(sorted((*won[winner], trick.removed)))
+            won = (*won[:winner], pile, *won[winner + 1 :])
+            reached = rules.target is not None and sum(pile) >= rules.target
+
+        current = self.rounds[-1]
+        tricks = (*current.tricks, trick)
+        rounds = (*self.rounds[:-1], Round(current.hands, current.surplus, tricks))
+        planned = rules.tricks(len(rounds))
+        phase: Phase = "over" if reached or planned == 1 else "keep" if len(tricks) == planned else "play"
+        skips_keep = phase == "keep" and rules.max_keep == 0
+        turn = self.turn if phase == "over" or skips_keep else self.turn + 1
+        game = Game(rules, self.seed, phase, turn, tuple(hands), tuple(cards), won, neutral, rounds, self.forfeits)
+        return game._keep(((),) * rules.players) if skips_keep else game
+
+    def _keep(self, kept: tuple[Cards, ...]) -> "Game":
+        rules, pot, discards = self.rules, list(self.pot), []
+        held = (*kept, ()) if rules.dummy else kept
+        for hand, cards in zip(self.hands, held, strict=True):
+            rest = sorted(hand)
+            for card in cards:
+                rest.remove(card)
+            discards.append(tuple(rest))
+            pot += rest
+        ended = Round(*self.rounds[-1][:3], kept, tuple(discards))
+        hands, dealt = _deal(rules, self.seed, len(self.rounds) + 1, held, pot)
+        rounds = (*self.rounds[:-1], ended, dealt)
+        return Game(
+            rules, self.seed, "play", self.turn + 1, hands, dealt.surplus, self.won, self.neutral, rounds, self.forfeits
+        )
+
+
+def _deal(
+    rules: Rules, seed: str, round: int, held: tuple[Cards, ...], pot: Sequence[int]
+) -> tuple[tuple[Cards, ...], Round]:
+    cards, size, taken = shuffle(pot, seed, round), rules.hand_size(round), 0
+    hands = []
+    for kept in held:
+        start, taken = taken, taken + size - len(kept)
+        hands.append(tuple(sorted((*kept, *cards[start:taken]))))
+    dealt = Round(tuple(hands), tuple(sorted(cards[taken:])))
+    if rules.dummy:
+        hands[-1] = tuple(cards[taken - size : taken])
+    return tuple(hands), dealt
