@@ -1,0 +1,5 @@
+// What every page does.
+import { updateTimes } from "./time.js";
+
+updateTimes();
+setInterval(updateTimes, 500);
