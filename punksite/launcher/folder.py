@@ -1,0 +1,84 @@
+"""The private folder that holds a site's database, secret key, logs and sockets."""
+
+import hashlib
+import os
+import re
+import secrets
+import stat
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from punksite.launcher.errors import LaunchError
+from punksite.launcher.locks import locked
+
+_ROOT = Path(__file__).resolve().parents[2]
+CHECKOUT = _ROOT if (_ROOT / "manage.py").exists() and (_ROOT / "punk").is_file() else None
+
+# A socket's whole path may have 103 bytes on macOS and 107 on Linux, and it has to fit in a URL.
+_FITS_A_SOCKET = re.compile(r"[\w/.-]{1,80}", re.ASCII)
+
+
+def default_path() -> Path:
+    if chosen := os.environ.get("PUNK_DATA"):
+        return Path(chosen).expanduser()
+    if CHECKOUT:
+        return CHECKOUT / ".data"
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "punk"
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @classmethod
+    def open(cls, path: str | Path | None = None) -> "DataFolder":
+        """Make what is missing. A folder that was there keeps its mode: each thing in it is private."""
+        folder = cls((Path(path).expanduser() if path else default_path()).resolve())
+        try:
+            folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.run.mkdir(mode=0o700, exist_ok=True)
+            folder.logs.mkdir(mode=0o700, exist_ok=True)
+            owner = folder.run.stat().st_uid
+        except OSError as error:
+            raise LaunchError(f"can't use {folder.path} as the data folder: {error.strerror}.") from error
+        if owner != os.geteuid():
+            raise LaunchError(f"the data folder {folder.path} belongs to user {owner}. Run punk as that user.")
+        return folder
+
+    @property
+    def run(self) -> Path:
+        return self.path / "run"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @cached_property
+    def sockets(self) -> Path:
+        if _FITS_A_SOCKET.fullmatch(str(self.run)):
+            return self.run
+        # Not $TMPDIR: every command on this folder must find the same place.
+        digest = hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
+        short = Path(f"/tmp/punk-{os.geteuid()}-{digest}")
+        short.mkdir(mode=0o700, exist_ok=True)
+        found = short.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid() or found.st_mode & 0o077:
+            raise LaunchError(f"{short} is needed for sockets, but it is not a private folder of yours.")
+        return short
+
+    def secret_key(self) -> str:
+        with locked(self.path / "secret_key") as descriptor:
+            key = os.read(descriptor, 4096).decode().strip()
+            if not key:
+                key = secrets.token_urlsafe(50)
+                os.write(descriptor, f"{key}\n".encode())
+                os.fsync(descriptor)
+            return key
+
+    def environment(self) -> dict[str, str]:
+        return {
+            "DJANGO_SETTINGS_MODULE": os.environ.get("DJANGO_SETTINGS_MODULE") or "punksite.settings",
+            "PUNK_DATA": str(self.path),
+            "PUNK_SECRET_KEY": os.environ.get("PUNK_SECRET_KEY") or self.secret_key(),
+        }

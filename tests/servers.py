@@ -1,0 +1,45 @@
+"""A pytest plugin: each test process gets a throwaway PostgreSQL and Valkey of its own.
+
+DATABASE_URL and REDIS_URL replace them. Django then makes a test database for each process, and each takes a
+Redis database of its own, counting down from 15, which the tests empty.
+"""
+
+import os
+import shutil
+import tempfile
+from urllib.parse import parse_qsl, urlencode
+
+import pytest
+
+from punksite.launcher.folder import DataFolder
+from punksite.launcher.servers import Servers
+
+_SERVERS = pytest.StashKey[Servers]()
+
+
+def _own_redis_database(url):
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    address, _, query = url.partition("?")
+    # The query's db wins over the path's.
+    return f"{address}?{urlencode({**dict(parse_qsl(query)), 'db': 15 - worker})}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    """Fill in the environment before pytest-django reads the settings."""
+    for name in ("DATABASE_URL", "REDIS_URL"):
+        # An xdist worker inherits what its controller filled in, so remember what the user gave.
+        os.environ[name] = os.environ.setdefault(f"_PUNK_GIVEN_{name}", os.environ.get(name, ""))
+    if os.environ["REDIS_URL"]:
+        os.environ["REDIS_URL"] = _own_redis_database(os.environ["REDIS_URL"])
+    folder = DataFolder.open(tempfile.mkdtemp(prefix="punk-test-"))
+    for path in {folder.path, folder.sockets}:
+        early_config.add_cleanup(lambda path=path: shutil.rmtree(path, ignore_errors=True))
+    servers = early_config.stash[_SERVERS] = Servers(folder, throwaway=True)
+    os.environ.update(servers.environment())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _servers(pytestconfig):
+    with pytestconfig.stash[_SERVERS]:
+        yield
