@@ -1,0 +1,74 @@
+"""Adds up each entry's games."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from tournaments.scoring.points import STREAK_BONUS, STREAK_START, UNIT, point_units, winners
+from tournaments.scoring.results import GameResult
+
+
+@dataclass
+class Tally:
+    """`points`, `wins` and `fair_wins` are in UNITs."""
+
+    games: int = 0
+    forfeits: int = 0
+    points: int = 0
+    wins: int = 0
+    fair_wins: int = 0
+    streak: int = 0
+    bonus: int = 0
+    opponents: list[int] = field(default_factory=list)
+    # Numerators by denominator: one fraction is made at the end instead of one a game.
+    card_shares: dict[int, int] = field(default_factory=lambda: defaultdict(int))
+
+    @property
+    def wins_above_share(self) -> Fraction:
+        return Fraction(self.wins - self.fair_wins, UNIT)
+
+    @property
+    def card_share(self) -> Fraction:
+        numerator, denominator = 0, 1
+        for total, share in self.card_shares.items():
+            numerator, denominator = numerator * total + share * denominator, denominator * total
+        return Fraction(numerator, denominator)
+
+
+def tally(games: Iterable[GameResult], *, streaks: bool = False) -> defaultdict[int, Tally]:
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    for game in games:
+        size = len(game.seats)
+        first = winners(game)
+        card_points = sum(seat.score for seat in game.seats)
+        entries = [seat.entry for seat in game.seats if seat.entry is not None]
+        for seat in game.seats:
+            if seat.entry is None:
+                continue
+            own = tallies[seat.entry]
+            own.games += 1
+            own.forfeits += seat.forfeit
+            own.points += point_units(game, seat)
+            own.opponents += [entry for entry in entries if entry != seat.entry]
+            won = any(seat is winner for winner in first)
+            if first:
+                own.fair_wins += UNIT // size
+                own.wins += UNIT // len(first) if won else 0
+            if game.annulled or not (card_points or seat.forfeit):
+                own.card_shares[1] += 1
+            elif not seat.forfeit:
+                own.card_shares[card_points] += seat.score * size
+            if streaks and not game.annulled:
+                _follow_streak(own, won, by_forfeit=any(other.forfeit for other in game.seats))
+    return tallies
+
+
+def _follow_streak(own: Tally, won: bool, by_forfeit: bool) -> None:
+    # A win at a table with a forfeit leaves the streak alone, so resigning can neither feed nor spoil one.
+    if not won:
+        own.streak = 0
+    elif not by_forfeit:
+        own.streak += 1
+        if own.streak >= STREAK_START:
+            own.bonus += STREAK_BONUS

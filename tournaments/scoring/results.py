@@ -1,0 +1,33 @@
+"""The plain data that standings are made from."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class SeatResult:
+    """How a seat ended. `entry` is None for a filler bot, and `score` is card points."""
+
+    entry: int | None
+    place: int = 0
+    score: int = 0
+    forfeit: bool = False
+
+
+@dataclass(frozen=True)
+class GameResult:
+    """A finished game. `match` is its table's number in the round; `annulled` is cancelled or voided."""
+
+    round: int
+    seats: tuple[SeatResult, ...]
+    match: int = 0
+    annulled: bool = False
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points that an organiser gave or took. In a knockout they count in the match of `round`."""
+
+    entry: int
+    points: Fraction
+    round: int = 0
