@@ -1,5 +1,51 @@
-// What every page does.
+// What every page does: countdowns, live fragments, and calling a player to their table.
+import { liveTopics, refreshLive } from "./live.js";
+import { Socket } from "./socket.js";
+import { summon, summonAll } from "./summons.js";
 import { updateTimes } from "./time.js";
+
+const POLL_MS = 10000;
+const signedIn = Boolean(document.querySelector("[data-signed-in]"));
+const topics = liveTopics();
+
+function onMessage(message) {
+  if (message.type === "changed") {
+    refreshLive(message.topic);
+  } else if (message.type === "hello") {
+    // Anything may have changed while there was no connection.
+    refreshLive();
+    summonAll(message.tables);
+  } else if (message.type === "table") {
+    refreshLive();
+    summon(message.table);
+  }
+}
+
+/** Without a socket, the first line of the event stream says the same as its greeting. */
+async function poll() {
+  refreshLive();
+  if (!signedIn) return;
+  try {
+    const response = await fetch("/api/v1/events/", { cache: "no-store", signal: AbortSignal.timeout(POLL_MS) });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    while (!text.includes("\n")) {
+      const { value, done } = await reader.read();
+      if (done) return;
+      text += value;
+    }
+    await reader.cancel();
+    summonAll(JSON.parse(text.split("\n")[0]).tables ?? []);
+  } catch {
+    // The site is out of reach, and the next poll tries again.
+  }
+}
 
 updateTimes();
 setInterval(updateTimes, 500);
+
+if (signedIn || topics.length) {
+  const query = topics.length ? `?watch=${topics.map(encodeURIComponent).join(",")}` : "";
+  const socket = new Socket(`/ws/v1/events/${query}`, { onMessage });
+  setInterval(() => socket.live || poll(), POLL_MS * (0.8 + Math.random() * 0.4));
+}

@@ -1,0 +1,53 @@
+// The game in words, for captions and screen readers, and the sums that go with them.
+import { cardName } from "../site/js/cards.js";
+import { fill } from "../site/js/dom.js";
+
+export const handCount = (rules) => rules.players + (rules.dummy ? 1 : 0);
+export const roundCount = (rules) => rules.top_rank - 1;
+export const tricksInRound = (rules, round) => Math.min(handCount(rules), rules.top_rank - round);
+export const lastTrick = (view) => view.history.flatMap((round) => round.tricks).at(-1) ?? null;
+
+/** The name at a seat, or the dummy's. */
+export const seatName = (names, seat) => names[seat] ?? gettext("Dummy");
+
+export const listCards = (ranks) => ranks.map(cardName).join(", ");
+
+export const points = (count) => fill(ngettext("%(count)s point", "%(count)s points", count), { count });
+
+/** Who took a trick, and why. `you` is the reader's seat. */
+export function explainTrick({ cards, winner, removed }, names, you = null) {
+  const values = { name: names[winner], card: cardName(removed) };
+  if (winner == null) {
+    const unique = cards.indexOf(removed) === cards.lastIndexOf(removed);
+    return fill(
+      unique
+        ? gettext("Nobody scores: the dummy's %(card)s is the lowest unique card.")
+        : gettext("Nobody scores: no card is unique. One %(card)s is set aside."),
+      values,
+    );
+  }
+  return fill(
+    winner === you
+      ? gettext("You win the trick: %(card)s is the lowest unique card.")
+      : gettext("%(name)s wins the trick: %(card)s is the lowest unique card."),
+    values,
+  );
+}
+
+/** Everyone's card, then the outcome. */
+export function describeTrick(trick, names, you = null) {
+  const played = trick.cards.map((rank, seat) => `${seatName(names, seat)}: ${cardName(rank)}.`);
+  return [...played, explainTrick(trick, names, you)].join(" ");
+}
+
+export function describeScores(view, names) {
+  return view.scores.map((score, seat) => `${names[seat]}: ${points(score)}.`).join(" ");
+}
+
+/** How many of each rank, from 0, the viewer can't see: those in other hands or face down. */
+export function unseenCounts(view) {
+  const counts = Array(view.rules.top_rank + 1).fill(handCount(view.rules));
+  counts[0] = 0;
+  for (const rank of [...(view.hand ?? []), ...view.pot, ...view.neutral, ...view.won.flat()]) counts[rank] -= 1;
+  return counts;
+}
