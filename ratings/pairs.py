@@ -1,0 +1,128 @@
+"""Which results of a game count, on which ladder and for how much. Standard library only."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple, NotRequired, TypedDict
+
+from ratings.formula import pair_score
+
+MAIN = "main"
+BOTS = "bots"
+LADDERS = (MAIN, BOTS)
+
+HISTORY_GAMES = 100  # an opponent is judged on this many of their latest games
+EVENING_GAMES = 20  # meetings that count in full
+REPEAT_WINDOW = timedelta(days=7)
+SETTLING_GAMES = 5  # an account is new to you until it has played out this many without you
+FULL_LEAD = 5.0  # games won, net, that anyone may take from new accounts at full weight
+
+Kind = Literal["person", "guest", "bot", "house"]
+Discount = Literal["new_forfeit", "repeat", "new_accounts"]
+
+
+class Player(NamedTuple):
+    """A seat of a finished game. `bot` is a user's bot account, `house` one of the site's."""
+
+    kind: Kind
+    place: int
+    forfeit: bool = False
+    user: int = 0
+    owner: int = 0
+    level: str = ""
+
+
+class Pair(TypedDict):
+    """One player's result against one opponent, as the ledger stores it."""
+
+    score: float
+    weight: float
+    user: NotRequired[int]
+    bot: NotRequired[str]
+    rating: NotRequired[float]  # the house bot's, at the time
+    new: NotRequired[bool]
+    discount: NotRequired[Discount]
+
+
+class PastGame(NamedTuple):
+    played_at: datetime
+    forfeit: bool
+    pairs: Sequence[Pair]
+
+
+class History(NamedTuple):
+    """A user's latest games on a ladder, and their largest lead over new accounts so far."""
+
+    games: Sequence[PastGame] = ()
+    best_lead: float = 0.0
+
+
+def opponents_on(ladder: str, players: Sequence[Player]) -> dict[Player, list[Player]]:
+    """Each user whom the game rates on this ladder, with the opponents that count."""
+    if ladder == MAIN and any(player.kind in ("guest", "bot") for player in players):
+        return {}
+    found = {
+        player: [other for other in players if _is_result(ladder, player, other)]
+        for player in players
+        if player.kind in ("person", "bot")
+    }
+    return {player: others for player, others in found.items() if others}
+
+
+def _is_result(ladder: str, player: Player, other: Player) -> bool:
+    if other.kind == "guest" or (player.forfeit and other.forfeit):
+        return False
+    # Oneself, one's own bots, and bots of one owner: they could share their hands.
+    if (player.owner or player.user) == (other.owner or other.user):
+        return False
+    between_people = player.kind == other.kind == "person"
+    return between_people == (ladder == MAIN)
+
+
+def weigh(
+    player: Player,
+    opponent: Player,
+    *,
+    at: datetime,
+    histories: Mapping[int, History],
+    bot_ratings: Mapping[str, float],
+) -> Pair:
+    """The player's result against this opponent, weighted so that farming doesn't pay.
+
+    The weights fall with a square, so an endless run adds up to only twice its allowance.
+    """
+    score = pair_score(player.place, opponent.place)
+    if opponent.kind == "house":
+        level = opponent.level
+        return {"bot": level, "rating": bot_ratings[level], "score": score, "weight": 1.0}
+
+    repeats, is_new = _acquaintance(player.user, histories[opponent.user].games, at)
+    weights: dict[Discount, float] = {"repeat": _fade(repeats + 1, EVENING_GAMES)}
+    if is_new:
+        weights["new_accounts"] = _fade(histories[player.user].best_lead, FULL_LEAD)
+        if opponent.forfeit:
+            weights["new_forfeit"] = 0.0
+    discount = min(weights, key=weights.__getitem__)
+
+    pair: Pair = {"user": opponent.user, "score": score, "weight": weights[discount]}
+    if is_new:
+        pair["new"] = True
+    if pair["weight"] < 1:
+        pair["discount"] = discount
+    return pair
+
+
+def _acquaintance(user: int, their_games: Sequence[PastGame], at: datetime) -> tuple[int, bool]:
+    """How many meetings count as repeats, and whether the opponent is new to this user."""
+    together = lately = apart = 0
+    for game in their_games:
+        if any(pair.get("user") == user for pair in game.pairs):
+            together += 1
+            lately += at - game.played_at < REPEAT_WINDOW
+        elif not game.forfeit and any(pair["weight"] for pair in game.pairs):
+            apart += 1
+    # A new week clears the count only for an opponent who also plays other people.
+    return max(lately, together - apart), apart < SETTLING_GAMES
+
+
+def _fade(amount: float, allowance: float) -> float:
+    return 1.0 if amount <= allowance else (allowance / amount) ** 2

@@ -1,0 +1,79 @@
+"""How a game moves its players on a ladder. Live rating and the rebuild both come through here."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from ratings import formula
+from ratings.formula import NEWCOMER, Result, Skill, Update
+from ratings.pairs import MAIN, Pair
+
+RANKED_GAMES = 10
+RANKED_OPPONENTS = 5  # on `main` only, and new accounts don't count
+INACTIVE_DAYS = 60
+
+
+class Standing(NamedTuple):
+    """A user's whole state on one ladder. All of it follows from the ledger."""
+
+    skill: Skill = NEWCOMER
+    played_at: datetime | None = None
+    peak: float = NEWCOMER.rating
+    lead: float = 0.0  # over new accounts, in games won less games lost
+    best_lead: float = 0.0
+    opponents: tuple[int, ...] = ()  # the first RANKED_OPPONENTS that count
+
+    def skill_at(self, moment: datetime) -> Skill:
+        if self.played_at is None:
+            return self.skill
+        return formula.after_absence(self.skill, (moment - self.played_at).days)
+
+    def is_provisional(self, ladder: str) -> bool:
+        too_few_met = ladder == MAIN and len(self.opponents) < RANKED_OPPONENTS
+        return too_few_met or self.skill.games < RANKED_GAMES
+
+
+class Step(NamedTuple):
+    before: Skill
+    update: Update
+    standing: Standing
+
+
+def apply_game(
+    standings: Mapping[int, Standing], results: Mapping[int, Sequence[Pair]], at: datetime
+) -> dict[int, Step]:
+    """Rate a game, given each user's pairs. A user without a standing is a newcomer."""
+    old = {user: standings.get(user) or Standing() for user in results}
+    skills = {user: standing.skill_at(at) for user, standing in old.items()}
+    steps = {}
+    for user, pairs in results.items():
+        update = formula.update(
+            skills[user],
+            [Result(_opponent(pair, skills), pair["score"], pair["weight"]) for pair in pairs],
+        )
+        steps[user] = Step(skills[user], update, _advance(old[user], update.skill, pairs, at))
+    return steps
+
+
+def _opponent(pair: Pair, skills: Mapping[int, Skill]) -> Skill:
+    return skills[pair["user"]] if "user" in pair else Skill(pair["rating"], deviation=0.0)
+
+
+def _advance(old: Standing, skill: Skill, pairs: Sequence[Pair], at: datetime) -> Standing:
+    counted = [pair for pair in pairs if pair["weight"]]
+    lead = old.lead
+    if margins := [2 * pair["score"] - 1 for pair in counted if "new" in pair]:
+        lead += math.fsum(margins) / len(counted)
+    opponents = old.opponents
+    if len(opponents) < RANKED_OPPONENTS:
+        met = {pair["user"] for pair in counted if "user" in pair and "new" not in pair}
+        opponents = tuple(sorted(met.union(opponents))[:RANKED_OPPONENTS])
+    return Standing(
+        skill=skill,
+        played_at=max(at, old.played_at or at),  # the sweep can rate an old game late
+        peak=max(old.peak, skill.rating),
+        lead=lead,
+        best_lead=max(old.best_lead, lead),
+        opponents=opponents,
+    )
