@@ -1,10 +1,9 @@
 """Card counting: what a seat can work out from its view, and the odds that follow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import comb
-from typing import Any
 
-View = Mapping[str, Any]
+from games.engine import View
 
 
 def hands_at(view: View) -> int:
@@ -34,9 +33,7 @@ def trick_chances(weights: Sequence[float], opponents: int) -> list[float]:
         here, above = weight / total, max(left, 0.0) / total
         chances.append(sum(way * above ** (opponents - n) for n, way in enumerate(ways)))
         for n in range(opponents, 1, -1):
-            ways[n] += sum(
-                ways[n - k] * comb(opponents - n + k, k) * here**k for k in range(2, n + 1)
-            )
+            ways[n] += sum(ways[n - k] * comb(opponents - n + k, k) * here**k for k in range(2, n + 1))
     return chances
 
 

@@ -1,14 +1,16 @@
 """Counts the unseen cards, prefers the cards likely to score, and varies its play."""
 
+from collections.abc import Sequence
 from random import Random
 
-from games.bots.counting import View, hands_at, keep_within_limit, trick_chances, unseen_cards
+from games.bots.counting import hands_at, keep_within_limit, trick_chances, unseen_cards
+from games.engine import Move, View
 
 _SHARPNESS = 3
 
 
-def choose(view: View, rng: Random) -> int | tuple[int, ...]:
-    hand: list[int] = view["hand"]
+def choose(view: View, rng: Random) -> Move:
+    hand: Sequence[int] = view["hand"]
     if view["phase"] == "keep":
         low = (view["rules"]["top_rank"] + 1) // 2
         return keep_within_limit(view, [card for card in hand if card <= low])

@@ -1,0 +1,1 @@
+"""`punk duel`: bots against each other, with no site and no database."""
