@@ -32,5 +32,6 @@ class PreferencesMiddleware:
             now = timezone.now()
             if now - user.last_seen_at > _SEEN_PRECISION:
                 User.objects.filter(pk=user.pk).update(last_seen_at=now)
+                request.session.modified = True  # So it expires after absence, not after sign-in.
         with timezone.override(zone if zone and zone in zone_names() else None):
             return self._get_response(request)

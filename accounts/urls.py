@@ -1,5 +1,29 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from accounts.pages import data, entrance, preferences, recovery, safety, security, tokens
 
 app_name = "accounts"
 
-urlpatterns: list[URLPattern] = []
+_pages = [
+    path("", preferences.preferences, name="settings"),
+    path("sign-up/", entrance.sign_up, name="sign_up"),
+    path("sign-in/", entrance.sign_in, name="sign_in"),
+    path("sign-out/", entrance.sign_out, name="sign_out"),
+    path("language/", preferences.language, name="language"),
+    path("forgot-password/", recovery.forgot_password, name="forgot_password"),
+    path("reset-password/<uidb64>/<token>/", recovery.ResetPassword.as_view(), name="reset_password"),
+    path("recovery-code/", recovery.recovery_code, name="recovery_code"),
+    path("security/", security.security, name="security"),
+    path("confirm-email/<key>/", security.confirm_email, name="confirm_email"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("bots/", tokens.bots, name="bots"),
+    path("bots/<name>/", tokens.bot, name="bot"),
+    path("bots/<name>/close/", tokens.close_bot, name="close_bot"),
+    path("blocks/", safety.blocks, name="blocks"),
+    path("unblock/", safety.unblock, name="unblock"),
+    path("report/<name>/", safety.report, name="report"),
+    path("data/", data.data, name="data"),
+    path("export/", data.download, name="export"),
+]
+
+urlpatterns = [path("accounts/", include(_pages))]

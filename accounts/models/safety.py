@@ -61,4 +61,4 @@ class Report(models.Model):
         indexes = (models.Index(fields=["status", "id"], name="report_queue"),)
 
     def __str__(self) -> str:
-        return f"{self.reported}: {self.get_reason_display()}"
+        return f"Report {self.pk}"  # No names: the admin log keeps this after an account closes.

@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Upper
@@ -49,11 +50,14 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
-        return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
+        if other := self.resembling(username).first():
+            raise ValidationError(f"That name looks too much like {other}, which is taken.")
+        fields |= {"is_staff": True, "is_superuser": True}
+        return self.create_user(username, password, **fields)
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """A person, a guest or someone's bot. Rows are never deleted: other people's games need them."""
+    """A person, a guest or someone's bot. A closed one keeps its row for other people's games."""
 
     class Kind(models.TextChoices):
         PERSON = "person", _("Person")
@@ -94,6 +98,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
+    REQUIRED_FIELDS: ClassVar[list[str]] = ["email"]  # Only so that createsuperuser takes --email.
 
     class Meta:
         verbose_name = _("user")

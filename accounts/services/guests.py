@@ -1,29 +1,63 @@
 """Guests: accounts made in one click, which live in a browser's session."""
 
-import secrets
+import logging
+from datetime import timedelta
 
 from django.contrib.auth import login
-from django.db import IntegrityError, transaction
+from django.db import transaction
+from django.db.models import ForeignObjectRel
 from django.http import HttpRequest
+from django.utils import timezone
 
 from accounts.models import User
+from accounts.services import _rows, limits
+from accounts.services.closing import close_account
+from punkbase.throttle import client_address
+
+IDLE_GUEST_LIFE = timedelta(days=30)
+
+_log = logging.getLogger(__name__)
 
 
 def start_guest(request: HttpRequest) -> User:
     """Sign the visitor in as a new guest. Someone already signed in stays who they are."""
     if isinstance(request.user, User):
         return request.user
-    guest = _create_guest()
+    limits.GUESTS.hit(client_address(request))
+    guest = User(kind=User.Kind.GUEST)
+    guest.set_unusable_password()
+    _rows.save_with_numbered_name(guest, "Guest")
     login(request, guest)
+    request.session.set_expiry(int(IDLE_GUEST_LIFE.total_seconds()))
     return guest
 
 
-def _create_guest() -> User:
-    digits = 4
-    while True:
-        number = 10 ** (digits - 1) + secrets.randbelow(9 * 10 ** (digits - 1))
+def clean_up_idle_guests(most: int = 500) -> int:
+    """Close guests who have stayed away, and delete those whom no game refers to."""
+    idle = User.objects.filter(
+        kind=User.Kind.GUEST, closed_at=None, last_seen_at__lt=timezone.now() - IDLE_GUEST_LIFE
+    )
+    cleaned = 0
+    for guest_id in list(idle.order_by("last_seen_at").values_list("pk", flat=True)[:most]):
         try:
             with transaction.atomic():
-                return User.objects.create_user(f"Guest-{number}", kind=User.Kind.GUEST)
-        except IntegrityError:
-            digits += 1
+                # Asked again under the lock: they may have just come back, or signed up.
+                guest = idle.select_for_update(no_key=True).filter(pk=guest_id).first()
+                if guest is None:
+                    continue
+                close_account(guest)
+                if not _is_referred_to(guest):
+                    guest.delete()
+        except Exception:
+            _log.exception("Could not clean up guest %s", guest_id)  # The rest needn't wait.
+        else:
+            cleaned += 1
+    return cleaned
+
+
+def _is_referred_to(user: User) -> bool:
+    return any(
+        relation.related_model._base_manager.filter(**{relation.field.name: user}).exists()
+        for relation in User._meta.get_fields(include_hidden=True)
+        if isinstance(relation, ForeignObjectRel)
+    )

@@ -1,0 +1,110 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models import User
+from accounts.services import moderation
+from punkbase.admin import FastAdmin, reason_action
+
+
+class _StandingFilter(admin.SimpleListFilter):
+    title = _("standing")
+    parameter_name = "standing"
+
+    _CONDITIONS = {
+        "active": Q(is_active=True),
+        "suspended": Q(suspended_at__isnull=False),
+        "closed": Q(closed_at__isnull=False),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("active", _("Active")), ("suspended", _("Suspended")), ("closed", _("Closed"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
+        return queryset.filter(self._CONDITIONS.get(self.value() or "", Q()))
+
+
+def _suspend(request: Any, user: User, reason: str) -> None:
+    moderation.suspend(user, by=request.user)
+
+
+def _unsuspend(request: Any, user: User, reason: str) -> None:
+    moderation.unsuspend(user, by=request.user)
+
+
+class UserAdmin(FastAdmin):
+    """Accounts are made by signing up and ended by closing, so here they are neither added nor deleted."""
+
+    list_display = ("username", "kind", "standing", "email", "is_staff", "date_joined", "last_seen_at")
+    list_filter = ("kind", _StandingFilter, "is_staff")
+    ordering = ("-id",)
+    sortable_by = ("username",)
+    search_fields = ("username",)
+    search_help_text = _("The start of a name in any letter case, or a whole email address.")
+    actions = (
+        reason_action("suspend", _("Suspend"), _suspend),
+        reason_action("unsuspend", _("Lift the suspension"), _unsuspend),
+    )
+
+    _FACTS = (
+        *("username", "kind", "standing", "owner", "owned_bots", "reports", "email", "language"),
+        *("time_zone", "date_joined", "last_seen_at", "suspended_at", "closed_at"),
+    )
+    _POWERS = ("is_staff", "is_superuser", "groups")
+    fieldsets = ((None, {"fields": _FACTS}), (_("Permissions"), {"fields": _POWERS}))
+    filter_horizontal = ("groups",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    def get_readonly_fields(self, request: Any, obj: User | None = None) -> tuple[str, ...]:
+        # Only a superuser hands out powers, only to people, and never takes away their own.
+        may_grant = request.user.is_superuser and obj and obj.is_person and not obj.closed_at
+        return self._FACTS if may_grant and obj != request.user else self._FACTS + self._POWERS
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        # Saving the whole row could undo a password change or a closing made in the same moment.
+        obj.save(update_fields=[field for field in form.changed_data if field != "groups"])
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        term = search_term.strip()
+        if "@" in term:
+            return queryset.filter(email__iexact=term), False
+        return queryset.filter(name_key__startswith=names.name_key(term)) if term else queryset, False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # A filter in the address bar could otherwise spell out a hash, a letter at a time.
+        secret = lookup.partition("__")[0] in ("password", "recovery_digest")
+        return not secret and super().lookup_allowed(lookup, value, request)
+
+    @admin.display(description=_("standing"))
+    def standing(self, user: User) -> Any:
+        if user.is_active:
+            return _("Active")
+        if user.closed_at:
+            return _("Closed")
+        return _("Suspended") if user.suspended_at else _("Owner suspended")
+
+    @admin.display(description=_("bots"))
+    def owned_bots(self, user: User) -> str:
+        return _count_link("admin:accounts_user_changelist", f"owner={user.pk}", user.bots.count())
+
+    @admin.display(description=_("reports about them"))
+    def reports(self, user: User) -> str:
+        query = f"status=all&reported={user.pk}"
+        return _count_link("admin:accounts_report_changelist", query, user.reports_received.count())
+
+
+def _count_link(route: str, query: str, count: int) -> str:
+    return format_html('<a href="{}?{}">{}</a>', reverse(route), query, count) if count else "0"

@@ -1,0 +1,157 @@
+"""Forms check the shape of what was typed. The services behind them hold the rules."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models import Report
+from accounts.services.limits import MAX_PASSWORD_LENGTH
+from accounts.zones import zone_names
+from punkbase.errors import Refusal, TooMany
+
+_AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+_NAME_HELP = _("Letters of any alphabet, digits and _ - . (2 to 30 characters).")
+_PASSWORD_HELP = _("At least 8 characters. A few unrelated words make a good one.")
+_NAME_CODES = dict.fromkeys(("invalid_name", "reserved_name", "name_taken"), "username")
+
+
+def _name(label: Any, help_text: Any = "", autocomplete: str = "username") -> forms.CharField:
+    # Room for a name whose accents are typed as characters of their own.
+    widget = forms.TextInput({"autocomplete": autocomplete, **_AS_TYPED})
+    return forms.CharField(label=label, help_text=help_text, max_length=4 * names.MAX_LENGTH, widget=widget)
+
+
+def _password(label: Any, *, new: bool = False) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        help_text=_PASSWORD_HELP if new else "",
+        max_length=MAX_PASSWORD_LENGTH,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"}),
+    )
+
+
+class ServiceForm(forms.Form):
+    # The field at which each kind of refusal is shown. Other kinds go above the form.
+    refusal_fields: dict[str, str] = {"wrong_password": "password", "weak_password": "new_password"}
+    limit_reached: TooMany | None = None
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[dict[str, Any]]:
+        """Gives the cleaned data, and turns a refusal in the block into an error on the form."""
+        try:
+            yield self.cleaned_data
+        except Refusal as refusal:
+            field = self.refusal_fields.get(refusal.code)
+            self.add_error(field if field in self.fields else None, refusal.detail)
+            if isinstance(refusal, TooMany):
+                self.limit_reached = refusal
+
+
+class SignUpForm(ServiceForm):
+    refusal_fields = {**_NAME_CODES, "weak_password": "password"}
+
+    username = _name(_("Username"), _NAME_HELP)
+    password = _password(_("Password"), new=True)
+
+
+class SignInForm(ServiceForm):
+    username = _name(_("Username"))
+    password = _password(_("Password"))
+
+
+class RecoveryCodeForm(ServiceForm):
+    username = _name(_("Username"))
+    code = forms.CharField(
+        label=_("Recovery code"), max_length=60, widget=forms.TextInput({"autocomplete": "off", **_AS_TYPED})
+    )
+    new_password = _password(_("New password"), new=True)
+
+
+class ResetMailForm(ServiceForm):
+    name_or_email = forms.CharField(
+        label=_("Username or email address"), max_length=254, widget=forms.TextInput(_AS_TYPED)
+    )
+
+
+class NewPasswordForm(ServiceForm):
+    new_password = _password(_("New password"), new=True)
+
+
+class PasswordForm(ServiceForm):
+    password = _password(_("Current password"))
+
+
+class ChangePasswordForm(PasswordForm):
+    new_password = _password(_("New password"), new=True)
+
+
+class EmailForm(PasswordForm):
+    field_order = ["email", "password"]
+
+    email = forms.EmailField(
+        label=_("Email address"),
+        help_text=_("Leave it empty to remove your address."),
+        required=False,
+        max_length=254,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+
+class PreferencesForm(ServiceForm):
+    language = forms.ChoiceField(
+        label=_("Language"), required=False, choices=lambda: [("", _("Same as the browser")), *settings.LANGUAGES]
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        required=False,
+        choices=lambda: [
+            ("", _("Same as the browser")),
+            *((zone, zone.replace("_", " ")) for zone in sorted(zone_names())),
+        ],
+    )
+    remind_by_email = forms.BooleanField(label=_("Email me when it's my move in a slow game"), required=False)
+
+
+class TokenForm(ServiceForm):
+    label = forms.CharField(label=_("What is it for?"), max_length=60)
+
+
+class BotForm(ServiceForm):
+    refusal_fields = _NAME_CODES
+
+    username = _name(_("Bot's name"), _NAME_HELP, autocomplete="off")
+
+
+class BlockForm(ServiceForm):
+    refusal_fields = {"unknown_player": "username", "own_account": "username"}
+
+    username = _name(_("Player's name"), autocomplete="off")
+
+
+class _Textarea(forms.Textarea):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> str:
+        # Browsers count a line break as one character, but send two.
+        return str(data.get(name, "")).replace("\r\n", "\n")
+
+
+class ReportForm(ServiceForm):
+    refusal_fields = {"details_needed": "details"}
+
+    reason = forms.ChoiceField(label=_("What is wrong?"), choices=Report.Reason.choices, widget=forms.RadioSelect)
+    details = forms.CharField(
+        label=_("What happened?"),
+        help_text=_("Links to the games help most."),
+        required=False,
+        max_length=Report.MAX_DETAILS,
+        widget=_Textarea({"rows": 5}),
+    )
+
+
+class CloseForm(PasswordForm):
+    understood = forms.BooleanField(label=_("I understand that this can't be undone"))

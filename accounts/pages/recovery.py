@@ -1,0 +1,78 @@
+"""Recovery codes, and the pages for a forgotten password."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordResetConfirmView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.models import User
+from accounts.pages._support import page, posted, with_person
+from accounts.pages.forms import NewPasswordForm, RecoveryCodeForm, ResetMailForm
+from accounts.services import recovery, sessions
+
+_AFTER_CODE = "after_recovery_code"
+
+
+def show_new_code(request: HttpRequest, then: str) -> HttpResponse:
+    """Allow one visit to the page that makes a code, so the code itself is never in the session."""
+    request.session[_AFTER_CODE] = then
+    return redirect("accounts:recovery_code")
+
+
+@with_person
+def recovery_code(request: HttpRequest, user: User) -> HttpResponse:
+    then = request.session.pop(_AFTER_CODE, None)
+    if then is None:
+        return redirect("accounts:security")
+    return page(request, "recovery_code", code=recovery.new_recovery_code(user), next=then)
+
+
+@never_cache
+@sensitive_post_parameters()
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    by_mail = "name_or_email" in request.POST
+    mail_form = ResetMailForm(request.POST if by_mail else None)
+    code_form = RecoveryCodeForm(None if by_mail else posted(request))
+    if mail_form.is_valid():
+        with mail_form.showing_refusals() as data:
+            recovery.request_reset_mail(request, **data)
+            messages.success(request, _("If that account has a confirmed email address, a link is on its way."))
+            return redirect("accounts:sign_in")
+    if code_form.is_valid():
+        with code_form.showing_refusals() as data:
+            _welcome_back(request, recovery.reset_with_code(request, **data))
+            return show_new_code(request, then="/")
+    return page(request, "forgot_password", mail_form=mail_form, code_form=code_form, mail=settings.PUNK_MAIL)
+
+
+class ResetPassword(PasswordResetConfirmView):
+    """Django's view checks the link and moves its secret out of the address bar."""
+
+    template_name = "accounts/reset_password.html"
+    user: User
+
+    def get_user(self, uidb64: str) -> User | None:
+        user = super().get_user(uidb64)
+        return user if isinstance(user, User) and user.is_active and user.is_person else None
+
+    def get_form(self, form_class: object = None) -> NewPasswordForm:
+        return NewPasswordForm(posted(self.request))
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        with form.showing_refusals() as data:
+            recovery.reset_with_link(self.user, self.request.session[INTERNAL_RESET_SESSION_TOKEN], **data)
+            del self.request.session[INTERNAL_RESET_SESSION_TOKEN]
+            _welcome_back(self.request, self.user)
+            return redirect("/")
+        return self.form_invalid(form)
+
+
+def _welcome_back(request: HttpRequest, user: User) -> None:
+    sessions.start_session(request, user)
+    messages.success(
+        request, _("Your password is changed. Other devices are signed out, and your API tokens are revoked.")
+    )

@@ -1,0 +1,49 @@
+"""Writes to a user's row that several services share."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from punkbase.errors import Forbidden
+
+
+def lock(user: User) -> None:
+    """Lock the row and reload `user` from it. An owner is locked before their bots."""
+    user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+
+
+@contextmanager
+def changing(user: User) -> Iterator[None]:
+    """A transaction in which the account is active and nobody else can change it."""
+    with transaction.atomic():
+        lock(user)
+        if not user.is_active:
+            raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
+        yield
+
+
+def save_with_numbered_name(user: User, word: str) -> None:
+    """Save under a name like Guest-4821. Numbers grow longer as the short ones run out."""
+    for digits in range(4, 20):
+        least = 10 ** (digits - 1)
+        user.username = f"{word}-{least + secrets.randbelow(9 * least)}"
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            if not User.objects.resembling(user.username).exists():
+                raise
+        else:
+            return
+    raise RuntimeError(f"No free name starts with {word}")
+
+
+def require_person(user: User) -> None:
+    if user.is_guest:
+        raise Forbidden(_("Sign up to do this. Your games will be kept."), code="guest")
+    if user.is_bot:
+        raise Forbidden(_("A bot account can't do this."), code="bot_account")

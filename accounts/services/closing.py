@@ -1,0 +1,51 @@
+"""Closing an account: the person goes, and the row stays for other people's games."""
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Block, User
+from accounts.services import _rows
+from accounts.services.passwords import confirm_password
+from accounts.signals import access_revoked, account_closing, account_renamed
+
+
+def close_own_account(user: User, password: str) -> None:
+    """Close at the player's own wish. A guest has no password to give."""
+    if not user.is_guest:
+        confirm_password(user, password)
+    close_account(user)
+
+
+@transaction.atomic
+def close_account(user: User) -> None:
+    """Remove what is personal from the account and its bots. Closing again changes nothing."""
+    _rows.lock(user)
+    if user.closed_at:
+        return
+    for bot in user.bots.order_by("id"):
+        close_account(bot)
+    account_closing.send(User, user=user)
+
+    user.tokens.all().delete()
+    Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
+    user.reports_received.all().delete()
+    user.reports_made.update(details="")
+    user.groups.clear()
+    user.user_permissions.clear()
+
+    old_name = user.username
+    user.set_unusable_password()
+    user.email = user.pending_email = user.recovery_digest = user.language = user.time_zone = ""
+    user.is_active = user.is_staff = user.is_superuser = user.remind_by_email = False
+    user.last_login = user.suspended_at = None
+    user.closed_at = user.last_seen_at = timezone.now()
+    _rows.save_with_numbered_name(user, "Closed")
+    LogEntry.objects.filter(
+        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
+    ).update(object_repr=user.username)
+
+    account_renamed.send(User, user=user, old_name=old_name)
+    access_revoked.send(User, user=user)

@@ -1,0 +1,50 @@
+"""Suspending an account. The admin site logs who did it and why."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.services import _rows
+from accounts.signals import access_revoked, account_suspended
+from punkbase.errors import Conflict, Forbidden
+
+
+@transaction.atomic
+def suspend(user: User, *, by: User) -> None:
+    """Shut the account and its bots out. Their tokens are kept, but don't work meanwhile."""
+    _lock_for(user, by)
+    if user.closed_at:
+        raise Conflict(_("This account is closed."), code="closed")
+    if user.suspended_at:
+        raise Conflict(_("This account is already suspended."), code="already_suspended")
+    user.suspended_at = timezone.now()
+    user.save(update_fields=["suspended_at"])
+    for account in (user, *user.bots.select_for_update(no_key=True).order_by("id")):
+        if account.is_active:
+            account.is_active = False
+            account.save(update_fields=["is_active"])
+            account_suspended.send(User, user=account)
+            access_revoked.send(User, user=account)
+
+
+@transaction.atomic
+def unsuspend(user: User, *, by: User) -> None:
+    """Let the account back in. A bot plays only when neither it nor its owner is suspended."""
+    _lock_for(user, by)
+    if not user.suspended_at:
+        raise Conflict(_("This account is not suspended."), code="not_suspended")
+    user.suspended_at = None
+    user.is_active = not User.objects.filter(pk=user.owner_id or 0, is_active=False).exists()
+    user.save(update_fields=["suspended_at", "is_active"])
+    user.bots.filter(suspended_at=None, closed_at=None).update(is_active=True)
+
+
+def _lock_for(user: User, by: User) -> None:
+    if user.owner:
+        _rows.lock(user.owner)
+    _rows.lock(user)
+    if user.pk == by.pk:
+        raise Forbidden(_("You can't do this to your own account."), code="own_account")
+    if (user.is_staff or user.is_superuser) and not by.is_superuser:
+        raise Forbidden(_("Only a superuser can do this to staff."), code="staff_account")

@@ -1,0 +1,92 @@
+"""Getting back in without the password: by recovery code, or by a link in the mail."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.tokens import default_token_generator
+from django.http import HttpRequest
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.services import _rows, limits
+from accounts.services.passwords import check_new_password
+from accounts.services.sessions import sign_in_attempt
+from accounts.signals import access_revoked
+from punkbase.errors import Conflict, NotSignedIn, TooMany
+from punkbase.tasks import enqueue
+from punkbase.throttle import client_address
+
+# Crockford's base 32 survives handwriting: it has no I, L or O, and reads them as digits.
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_MISREADINGS = str.maketrans("ILO", "110")
+_MAX_ACCOUNTS_AN_ADDRESS = 10
+
+
+def new_recovery_code(user: User) -> str:
+    """Replace the account's code with a new one of 100 bits, which can't be read again."""
+    _rows.require_person(user)
+    code = "-".join("".join(secrets.choice(_ALPHABET) for _i in range(5)) for _group in range(4))
+    with _rows.changing(user):
+        user.recovery_digest = _digest(code)
+        user.save(update_fields=["recovery_digest"])
+    return code
+
+
+def reset_with_code(request: HttpRequest, username: str, code: str, new_password: str) -> User:
+    """Set a new password, using the code up."""
+    check_new_password(new_password, username)
+    wrong = NotSignedIn(_("The name or the recovery code is wrong."), code="bad_recovery_code")
+    with sign_in_attempt(request, username):
+        user = User.objects.named(username)
+        if user is None or not secrets.compare_digest(user.recovery_digest, _digest(code)):
+            raise wrong
+    hashed = make_password(new_password)
+    with _rows.changing(user):
+        if user.recovery_digest != _digest(code):
+            raise wrong
+        user.recovery_digest = ""
+        _reset(user, hashed)
+    return user
+
+
+def request_reset_mail(request: HttpRequest, name_or_email: str) -> None:
+    """Mail a link to each matching account. The caller learns nothing of whether there was one."""
+    if not settings.PUNK_MAIL:
+        raise Conflict(_("This site sends no mail. Use your recovery code."), code="no_mail")
+    limits.MAIL_REQUESTS.hit(client_address(request))
+    if "@" in name_or_email:
+        users = list(User.objects.filter(email__iexact=name_or_email)[:_MAX_ACCOUNTS_AN_ADDRESS])
+    else:
+        users = [user] if (user := User.objects.named(name_or_email)) else []
+    for user in users:
+        if user.email and user.is_active:
+            with suppress(TooMany):
+                limits.MAILS_A_USER.hit(user.pk)
+                enqueue("accounts.send_password_reset", user.pk, get_language())
+
+
+def reset_with_link(user: User, token: str, new_password: str) -> None:
+    """Set a new password, which makes the link useless."""
+    check_new_password(new_password, user.username)
+    hashed = make_password(new_password)
+    with _rows.changing(user):
+        if not default_token_generator.check_token(user, token):
+            raise Conflict(_("This link has expired or was already used."), code="bad_link")
+        _reset(user, hashed)
+
+
+def _reset(user: User, hashed_password: str) -> None:
+    """Whoever else had the old password loses what they made with it."""
+    user.password, user.pending_email = hashed_password, ""
+    user.save(update_fields=["password", "pending_email", "recovery_digest"])
+    user.tokens.all().delete()
+    access_revoked.send(User, user=user)
+
+
+def _digest(code: str) -> str:
+    plain = "".join(filter(str.isalnum, code)).upper().translate(_MISREADINGS)
+    return hashlib.sha256(plain.encode()).hexdigest()

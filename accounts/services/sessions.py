@@ -1,0 +1,60 @@
+"""Signing in and out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts import names
+from accounts.models import User
+from accounts.services import limits
+from accounts.signals import access_revoked
+from punkbase.errors import Forbidden, NotSignedIn, Refusal
+from punkbase.throttle import client_address
+
+
+@contextmanager
+def sign_in_attempt(request: HttpRequest, username: str) -> Iterator[None]:
+    """Apply the limits to a try at a name's secret. A block that raises counts as a wrong guess."""
+    address = client_address(request)
+    name = names.name_key(username[: 4 * names.MAX_LENGTH])
+    guesses = {limits.GUESSES_FROM_ADDRESS: f"{address} {name}", limits.GUESSES_AT_NAME: name}
+    limits.SIGN_INS.hit(address)
+    for limit, key in guesses.items():
+        limit.check(key)
+    try:
+        yield
+    except (Refusal, ValidationError):
+        for limit, key in guesses.items():
+            limit.hit(key)
+        raise
+
+
+def check_credentials(request: HttpRequest, username: str, password: str) -> User:
+    """The active account with this name and password."""
+    with sign_in_attempt(request, username):
+        user = auth.authenticate(request, username=username, password=password)
+        if isinstance(user, User):
+            return user
+        named = User.objects.named(username)
+        if named and named.suspended_at and named.check_password(password):
+            raise Forbidden(_("This account is suspended."), code="suspended")
+        raise NotSignedIn(_("The name or the password is wrong."), code="bad_credentials")
+
+
+def start_session(request: HttpRequest, user: User) -> None:
+    """Sign the browser in, ending whatever session it had."""
+    previous = request.user
+    auth.login(request, user)
+    if isinstance(previous, User) and previous.pk != user.pk:
+        access_revoked.send(User, user=previous)
+
+
+def sign_out(request: HttpRequest) -> None:
+    user = request.user
+    auth.logout(request)
+    if isinstance(user, User):
+        access_revoked.send(User, user=user)
