@@ -56,7 +56,7 @@ class Email(AccountView):
         responses={200: serializers.AccountSerializer, **errors(403)},
     )
     def post(self, request: Request) -> Response:
-        """Set the email address, or remove it with a blank. Where the site sends mail, it must be confirmed."""
+        """Set the email address; a blank removes it. Where the site sends mail, it must be confirmed."""
         body = self.read(serializers.EmailChangeSerializer)
         passwords.confirm_password(self.user, body["password"])
         emails.set_email(self.user, body["email"])
@@ -87,7 +87,9 @@ class Export(AccountView):
 @extend_schema(tags=["accounts"])
 class Close(AccountView):
     @extend_schema(
-        operation_id="close_account", request=serializers.ClosingSerializer, responses={204: None, **errors(403)}
+        operation_id="close_account",
+        request=serializers.ClosingSerializer,
+        responses={204: None, **errors(403)},
     )
     def post(self, request: Request) -> Response:
         """Close the account and its bots, for good."""

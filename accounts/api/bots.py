@@ -56,7 +56,9 @@ class BotTokens(AccountView):
     def post(self, request: Request, name: str) -> Response:
         """Make another token for a bot."""
         bot = bots.find_bot(self.user, name)
-        return Response({"token": tokens.request_token(bot, **self.read(serializers.TokenLabelSerializer))}, 201)
+        return Response(
+            {"token": tokens.request_token(bot, **self.read(serializers.TokenLabelSerializer))}, 201
+        )
 
 
 @extend_schema(tags=["bot accounts"])

@@ -106,8 +106,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         constraints = (
             models.CheckConstraint(
                 name="only_bots_have_owners",
-                condition=Q(kind="bot", owner__isnull=False)
-                | (~Q(kind="bot") & Q(owner__isnull=True)),
+                condition=Q(kind="bot", owner__isnull=False) | (~Q(kind="bot") & Q(owner__isnull=True)),
             ),
         )
         indexes = (
@@ -118,9 +117,7 @@ class User(AbstractBaseUser, PermissionsMixin):
                 name="open_guests",
                 condition=Q(kind="guest", closed_at__isnull=True),
             ),
-            models.Index(
-                fields=["-id"], name="suspended_users", condition=Q(suspended_at__isnull=False)
-            ),
+            models.Index(fields=["-id"], name="suspended_users", condition=Q(suspended_at__isnull=False)),
         )
 
     def save(self, **options: Any) -> None:  # type: ignore[override]

@@ -23,7 +23,9 @@ def with_user(view: View) -> View:
     def wrapped(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not isinstance(request.user, User):
             # After signing in comes a GET, which an address made for a button wouldn't answer.
-            return redirect_to_login(request.get_full_path() if request.method == "GET" else next_url(request))
+            return redirect_to_login(
+                request.get_full_path() if request.method == "GET" else next_url(request)
+            )
         response = view(request, request.user, **arguments)
         add_never_cache_headers(response)
         return response

@@ -105,7 +105,9 @@ class EmailForm(PasswordForm):
 
 class PreferencesForm(ServiceForm):
     language = forms.ChoiceField(
-        label=_("Language"), required=False, choices=lambda: [("", _("Same as the browser")), *settings.LANGUAGES]
+        label=_("Language"),
+        required=False,
+        choices=lambda: [("", _("Same as the browser")), *settings.LANGUAGES],
     )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
@@ -143,7 +145,9 @@ class _Textarea(forms.Textarea):
 class ReportForm(ServiceForm):
     refusal_fields = {"details_needed": "details"}
 
-    reason = forms.ChoiceField(label=_("What is wrong?"), choices=Report.Reason.choices, widget=forms.RadioSelect)
+    reason = forms.ChoiceField(
+        label=_("What is wrong?"), choices=Report.Reason.choices, widget=forms.RadioSelect
+    )
     details = forms.CharField(
         label=_("What happened?"),
         help_text=_("Links to the games help most."),

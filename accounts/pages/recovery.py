@@ -40,7 +40,9 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     if mail_form.is_valid():
         with mail_form.showing_refusals() as data:
             recovery.request_reset_mail(request, **data)
-            messages.success(request, _("If that account has a confirmed email address, a link is on its way."))
+            messages.success(
+                request, _("If that account has a confirmed email address, a link is on its way.")
+            )
             return redirect("accounts:sign_in")
     if code_form.is_valid():
         with code_form.showing_refusals() as data:

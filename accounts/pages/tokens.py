@@ -38,7 +38,9 @@ def _token_page(request: HttpRequest, holder: User, template: str) -> HttpRespon
         with form.showing_refusals() as data:
             # Shown in this very answer: a redirect would need the secret stored somewhere.
             secret, form = request_token(holder, **data), TokenForm()
-    return page(request, template, form=form, holder=holder, secret=secret, tokens=holder.tokens.order_by("-id"))
+    return page(
+        request, template, form=form, holder=holder, secret=secret, tokens=holder.tokens.order_by("-id")
+    )
 
 
 @with_person

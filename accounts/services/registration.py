@@ -47,9 +47,7 @@ def check_new_name(username: str) -> str:
     except ValidationError as error:
         raise Invalid(error.messages[0], code="invalid_name") from None
     if names.is_reserved(username):
-        raise Invalid(
-            _("That name is kept for the site's own bots, guests and staff."), code="reserved_name"
-        )
+        raise Invalid(_("That name is kept for the site's own bots, guests and staff."), code="reserved_name")
     _refuse_if_taken(username)
     return username
 

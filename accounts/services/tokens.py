@@ -42,9 +42,7 @@ def request_token(user: User, label: str = "") -> str:
                 _("This account has as many tokens as it may. Revoke one first."),
             )
         else:
-            by_use = user.tokens.filter(label="").order_by(
-                Coalesce("last_used_at", "created_at").desc()
-            )
+            by_use = user.tokens.filter(label="").order_by(Coalesce("last_used_at", "created_at").desc())
             for stale in by_use[limits.MAX_UNLABELLED_TOKENS - 1 :]:
                 revoke_token(user, stale.pk)
         return issue_token(user, label)
@@ -63,9 +61,7 @@ def find_token(secret: str) -> Token | None:
     if not _SHAPE.fullmatch(secret):
         return None
     try:
-        token = Token.objects.select_related("user").get(
-            digest=_digest(secret), user__is_active=True
-        )
+        token = Token.objects.select_related("user").get(digest=_digest(secret), user__is_active=True)
     except Token.DoesNotExist:
         return None
     now = timezone.now()
