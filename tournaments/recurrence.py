@@ -12,7 +12,7 @@ FREQUENCIES = ("hourly", "daily", "weekly", "monthly")
 
 @dataclass(frozen=True)
 class Recurrence:
-    """A local time that repeats. `weekday` counts from Monday as 0; a `day` past a month's end means its last.
+    """A local time that repeats. `weekday` 0 is Monday; a `day` past a month's end means its last.
 
     A time that the clocks skip happens as much later as they jumped, and one that they repeat happens the
     first time. An hourly event uses only the minute of `at`, and happens in every real hour.

@@ -90,7 +90,10 @@ class _Search:
         self.standing_sum[table] = self.standing[members].sum()
 
     def _swap(self, player: int, other: int) -> None:
-        for table, leaves, comes in (self.table_of[player], player, other), (self.table_of[other], other, player):
+        for table, leaves, comes in (
+            (self.table_of[player], player, other),
+            (self.table_of[other], other, player),
+        ):
             members = self.tables[table]
             members[members.index(leaves)] = comes
             self._refresh(table)
@@ -122,7 +125,9 @@ class _Search:
                     other = int(change.argmin())
                     if change[other] < -_NOISE:
                         self._swap(player, other)
-                        unsettled.update(self.tables[self.table_of[player]], self.tables[self.table_of[other]])
+                        unsettled.update(
+                            self.tables[self.table_of[player]], self.tables[self.table_of[other]]
+                        )
 
     def _wander(self, rng: random.Random, steps: int) -> Round:
         """Keep moving players who clash, even uphill, and return the best seating passed."""
@@ -133,7 +138,11 @@ class _Search:
             if not len(clashing):
                 break
             # Now and then anyone moves, to make room that no single swap of a clashing player would.
-            player = rng.randrange(len(self.table_of)) if step % 8 == 7 else int(clashing[rng.randrange(len(clashing))])
+            player = (
+                rng.randrange(len(self.table_of))
+                if step % 8 == 7
+                else int(clashing[rng.randrange(len(clashing))])
+            )
             change = self._changes(player)
             change[(rests_until > step) & (cost + change > lowest - _NOISE)] = np.inf
             other = int(change.argmin())

@@ -20,11 +20,15 @@ def transversal_rounds(size: int, tables: int, rounds: int) -> list[Round]:
     schedule = []
     for round_ in range(min(rounds, tables)):
         seats = [_line(fields, round_, group) for group in range(size)]
-        schedule.append([[group * tables + seats[group][table] for group in range(size)] for table in range(tables)])
+        schedule.append(
+            [[group * tables + seats[group][table] for group in range(size)] for table in range(tables)]
+        )
     if rounds > tables and tables % size == 0:
         inner = transversal_rounds(size, tables // size, rounds - tables)
         for within in inner or [[list(range(first, first + size)) for first in range(0, tables, size)]]:
-            schedule.append([[group * tables + player for player in table] for group in range(size) for table in within])
+            schedule.append(
+                [[group * tables + player for player in table] for group in range(size) for table in within]
+            )
     return schedule
 
 
@@ -50,7 +54,7 @@ def _prime_powers(number: int) -> list[tuple[int, int]]:
     return factors
 
 
-# An element of GF(prime ** power) is a polynomial, written as the number whose base-prime digits are its coefficients.
+# An element of GF(prime ** power) is a polynomial, written with its coefficients as base-prime digits.
 def _add(a: int, b: int, prime: int) -> int:
     total, place = 0, 1
     while a or b:
@@ -74,7 +78,9 @@ def _generator_powers(prime: int, power: int) -> tuple[int, ...]:
         digits, powers = [1] + [0] * (power - 1), []
         for _ in range(order - 1):
             powers.append(sum(digit * prime**place for place, digit in enumerate(digits)))
-            digits = [(low + digits[-1] * term) % prime for low, term in zip([0, *digits], modulus, strict=False)]
+            digits = [
+                (low + digits[-1] * term) % prime for low, term in zip([0, *digits], modulus, strict=False)
+            ]
         if modulus[0] and len(set(powers)) == order - 1:
             return tuple(powers)
     raise AssertionError("Every finite field has a primitive polynomial.")

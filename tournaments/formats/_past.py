@@ -7,7 +7,7 @@ import numpy as np
 from tournaments.formats._plan import households
 from tournaments.formats.seating import Entrant, Seating
 
-# Meetings are counted in bytes, since a field of thousands has millions of pairs. The top value marks a household.
+# Meetings are counted in bytes, as a large field has millions of pairs. The top value marks a household.
 HOUSEHOLD = 255
 MOST_MEETINGS = 200
 

@@ -14,7 +14,7 @@ Round = list[list[int]]
 
 @dataclass(frozen=True)
 class Plan:
-    """`counts` has the entrants at each table, largest first; `seats` maps a count to its table's full size."""
+    """`counts` has the entrants at each table, largest first; `seats` gives each count's full size."""
 
     counts: tuple[int, ...]
     seats: dict[int, int]

@@ -18,6 +18,8 @@ _LARGEST_FIELD = 128
 _SAME_HOUSEHOLD = 10_000
 _REPEAT = 8
 _UNFAIR = 3
+_JOLT = 1000
+_STEPS_A_JOLT = 8
 
 
 class Faults(NamedTuple):
@@ -67,7 +69,10 @@ class Timetable:
         return not faults.repeats or bool(np.ptp(self.met[np.triu(~self.related, 1)]) <= 1)
 
     def schedule(self) -> list[Round]:
-        return [[(seats == table).nonzero()[0].tolist() for table in range(seats.max() + 1)] for seats in self.table_of]
+        return [
+            [(seats == table).nonzero()[0].tolist() for table in range(seats.max() + 1)]
+            for seats in self.table_of
+        ]
 
     def improve(self, rng: random.Random) -> tuple[Faults, list[Round]]:
         """The best schedule that the search passes, which is at least as good as this one."""
@@ -76,19 +81,25 @@ class Timetable:
         if players > _LARGEST_FIELD or not self.table_of.any() or self.is_unbeatable():
             return least, best
         batch = max(1, min(rounds, _SWAPS_A_STEP // players**2))
-        noise = np.random.default_rng(rng.getrandbits(64)).random((batch + 64, players, players), dtype=np.float32)
+        noise = np.random.default_rng(rng.getrandbits(64)).random(
+            (batch + 64, players, players), dtype=np.float32
+        )
         rests_until = np.zeros((rounds, players, players), dtype=np.int32)
         for step in range(min(_MOST_STEPS, _SWAPS // (batch * players**2))):
             chosen = np.array(rng.sample(range(rounds), batch))
             offset = rng.randrange(64)
-            change = self._changes(chosen) + noise[offset : offset + batch]
+            # An occasional step almost at random gets off plateaus that are too wide for the tabu list.
+            heat = _JOLT if step % _STEPS_A_JOLT == _STEPS_A_JOLT - 1 else 1
+            change = self._changes(chosen) + heat * noise[offset : offset + batch]
             change[rests_until[chosen] > step] = np.inf
             index, player, other = np.unravel_index(change.argmin(), change.shape)
             if change[index, player, other] == np.inf:
                 continue
             round_ = int(chosen[index])
             self._swap(round_, int(player), int(other))
-            rests_until[round_, player, other] = rests_until[round_, other, player] = step + rng.randint(4, 60)
+            rests_until[round_, player, other] = rests_until[round_, other, player] = step + rng.randint(
+                4, 60
+            )
             if (faults := self.faults()) < least:
                 least, best = faults, self.schedule()
                 if self.is_unbeatable():

@@ -31,7 +31,9 @@ def sit_out_seconds(forfeits: int) -> int:
     return _FIRST_SIT_OUT << min(forfeits - 1, _MOST_DOUBLINGS) if forfeits > 0 else 0
 
 
-def seat_arena(waiting: Sequence[Waiting], sizes: Sizes, rng: random.Random, *, others_playing: bool) -> list[Seating]:
+def seat_arena(
+    waiting: Sequence[Waiting], sizes: Sizes, rng: random.Random, *, others_playing: bool
+) -> list[Seating]:
     """The tables to start now. Anyone left out waits for the next call.
 
     With no other game running there is nobody to wait for, so everyone is seated.
@@ -44,7 +46,9 @@ def seat_arena(waiting: Sequence[Waiting], sizes: Sizes, rng: random.Random, *, 
     # Tables of one or two entrants would let an accomplice arrange a private game.
     if len(queue) < (FEWEST_ENTRANTS if sizes.fill else min(SMALLEST_TABLE, sizes.preferred)):
         return []
-    return [seating for seating in _seat_everyone(queue, sizes, rng) if len(seating.entries) >= FEWEST_ENTRANTS]
+    return [
+        seating for seating in _seat_everyone(queue, sizes, rng) if len(seating.entries) >= FEWEST_ENTRANTS
+    ]
 
 
 def _seat_everyone(waiting: Sequence[Waiting], sizes: Sizes, rng: random.Random) -> list[Seating]:

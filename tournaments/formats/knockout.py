@@ -36,7 +36,9 @@ def advancing(
         return []
     lines = match_lines(games, adjustments)
     present = [entrant for entrant in field if entrant.id in table_of and entrant.id not in absent]
-    present.sort(key=lambda entrant: lines[entrant.id], reverse=True)  # Stable, so the higher seed wins a tie.
+    present.sort(
+        key=lambda entrant: lines[entrant.id], reverse=True
+    )  # Stable, so the higher seed wins a tie.
     ahead: Counter[int] = Counter()
     row = {}
     for entrant in present:
@@ -92,7 +94,9 @@ def _part_households(field: Sequence[Entrant], tables: Round) -> bool:
 
     def fits(player: int, instead_of: int) -> bool:
         home = field[player].household
-        return home is None or all(field[other].household != home for other in table_of[instead_of] if other != instead_of)
+        return home is None or all(
+            field[other].household != home for other in table_of[instead_of] if other != instead_of
+        )
 
     for player in reversed(range(len(field))):
         if fits(player, player):

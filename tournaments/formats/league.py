@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 
 from tournaments.formats._arrange import arrange
+from tournaments.formats._cyclic import cyclic_rounds
 from tournaments.formats._designs import transversal_rounds
 from tournaments.formats._past import Past
 from tournaments.formats._plan import Round, households, plan_tables
@@ -35,7 +36,9 @@ def draw_league(
         starts.append(timetable)
     else:
         # The start with the fewest repeats often ends best, though another is fairer as it stands.
-        promising = min(starts, key=lambda start: (start.faults().households_together, start.faults().repeats))
+        promising = min(
+            starts, key=lambda start: (start.faults().households_together, start.faults().repeats)
+        )
         soundest = min(starts, key=Timetable.faults)
         schedule = min(start.improve(rng) for start in dict.fromkeys([promising, soundest]))[1]
     return [plan.seatings(field, sorted(tables, key=min)) for tables in schedule]
@@ -44,15 +47,21 @@ def draw_league(
 def _starts(
     past: Past, counts: Sequence[int], rounds: int, drawn: Sequence[Sequence[Seating]], rng: random.Random
 ) -> Iterator[list[Round]]:
-    """Schedules to choose from, cheapest first. The last always keeps households apart."""
+    """Schedules to choose from, cheapest first. The one made round by round always keeps households apart."""
     if len(drawn) >= rounds:
         yield [_refit(past.field, seatings, counts, rng) for seatings in drawn[:rounds]]
     if design := _cast(past.field, transversal_rounds(counts[0], len(counts), rounds), counts, rng):
         yield [design[round_ % len(design)] for round_ in range(rounds)]
     yield _round_by_round(past, counts, rounds, rng)
+    if not drawn:
+        design = _cast(past.field, cyclic_rounds(counts[0], len(counts), rounds, rng), counts, rng)
+        if len(design) == rounds:
+            yield design
 
 
-def _refit(field: Sequence[Entrant], seatings: Sequence[Seating], counts: Sequence[int], rng: random.Random) -> Round:
+def _refit(
+    field: Sequence[Entrant], seatings: Sequence[Seating], counts: Sequence[int], rng: random.Random
+) -> Round:
     """An old round with as few moves as the new field needs."""
     players = {entrant.id: player for player, entrant in enumerate(field)}
     old = [[players[entry] for entry in seating.entries if entry in players] for seating in seatings]
@@ -65,7 +74,9 @@ def _refit(field: Sequence[Entrant], seatings: Sequence[Seating], counts: Sequen
     return tables
 
 
-def _cast(field: Sequence[Entrant], design: list[Round], counts: Sequence[int], rng: random.Random) -> list[Round]:
+def _cast(
+    field: Sequence[Entrant], design: list[Round], counts: Sequence[int], rng: random.Random
+) -> list[Round]:
     """Give the design's parts to players at random, dropping spare parts and rounds that then don't fit.
 
     A household takes neighbouring parts, since those are the last to meet.

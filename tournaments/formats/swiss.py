@@ -11,7 +11,9 @@ from tournaments.formats.seating import Entrant, Seating, Sizes
 _STEPS = 1500
 
 
-def seat_swiss(field: Sequence[Entrant], history: Sequence[Seating], sizes: Sizes, rng: random.Random) -> list[Seating]:
+def seat_swiss(
+    field: Sequence[Entrant], history: Sequence[Seating], sizes: Sizes, rng: random.Random
+) -> list[Seating]:
     """The next round, top table first. `field` is in standing order; the first round is drawn at random."""
     plan = plan_tables(field, sizes)
     past = Past(field, history, sizes.preferred)

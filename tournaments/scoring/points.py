@@ -11,7 +11,7 @@ ANNULLED_POINTS = 3
 STREAK_START = 3
 STREAK_BONUS = 3
 
-# Every table size up to ten divides this, so sums stay exact in integers, which are far quicker than fractions.
+# Every table size up to ten divides this, so sums stay exact in integers, which are quicker than fractions.
 UNIT = 2520
 
 

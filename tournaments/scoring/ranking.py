@@ -69,9 +69,17 @@ def standings(
         )
         if reached is None:
             # Each float only saves time: where two are equal, the exact fraction behind it decides.
-            keys[entry] = (entry not in removed, *(form for part in figures[entry] for form in (float(part), part)))
+            keys[entry] = (
+                entry not in removed,
+                *(form for part in figures[entry] for form in (float(part), part)),
+            )
         else:
-            keys[entry] = (entry not in removed, reached.get(entry, 0), *last_match.get(entry, (_ZERO,) * 3), -seed)
+            keys[entry] = (
+                entry not in removed,
+                reached.get(entry, 0),
+                *last_match.get(entry, (_ZERO,) * 3),
+                -seed,
+            )
     lines: list[Standing] = []
     for position, entry in enumerate(sorted(entries, key=keys.__getitem__, reverse=True), start=1):
         own = tallies[entry]
