@@ -119,7 +119,9 @@ def _sentences(detail: Any, field: str = "") -> list[str]:
         return [
             sentence
             for key, inner in detail.items()
-            for sentence in _sentences(inner, field if key == "non_field_errors" else f"{field}.{key}".strip("."))
+            for sentence in _sentences(
+                inner, field if key == "non_field_errors" else f"{field}.{key}".strip(".")
+            )
         ]
     if isinstance(detail, list):
         return [sentence for inner in detail for sentence in _sentences(inner, field)]

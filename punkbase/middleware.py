@@ -35,7 +35,9 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if request.path.startswith("/api/"):
         response = JsonResponse(refusal.to_dict())
     elif isinstance(refusal, NotSignedIn):
-        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/", settings.LOGIN_URL)
+        return redirect_to_login(
+            request.get_full_path() if request.method == "GET" else "/", settings.LOGIN_URL
+        )
     elif isinstance(refusal, Unavailable):
         # Without the request, so that the page doesn't ask the database who is signed in.
         response = HttpResponse(render_to_string("error.html", context))

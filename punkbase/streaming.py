@@ -18,7 +18,9 @@ def stream_response(
     chunks = _chunks(parts)
     # Under ASGI, Django reads a plain iterator to its end before it sends a byte.
     under_asgi = isinstance(getattr(request, "_request", request), ASGIRequest)
-    response = StreamingHttpResponse(_async_chunks(chunks) if under_asgi else chunks, content_type=content_type)
+    response = StreamingHttpResponse(
+        _async_chunks(chunks) if under_asgi else chunks, content_type=content_type
+    )
     if filename and (disposition := content_disposition_header(True, filename)):
         response["Content-Disposition"] = disposition
     return response

@@ -39,6 +39,8 @@ def enqueue(name: str, *ids: str | int, countdown: float | None = None) -> None:
 
 def _send(name: str, ids: tuple[str | int, ...], queue: Queue, countdown: float | None) -> None:
     try:
-        current_app.send_task(name, args=ids, queue=queue, countdown=countdown, retry=False, ignore_result=True)
+        current_app.send_task(
+            name, args=ids, queue=queue, countdown=countdown, retry=False, ignore_result=True
+        )
     except (OperationalError, RedisError, OSError) as error:
         redis.report_down(error)

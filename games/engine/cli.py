@@ -14,7 +14,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="punk verify", description="Replay records, and say whether each is a true game of Punk."
     )
-    parser.add_argument("files", nargs="+", metavar="FILE", help="one JSON document or JSON Lines; - reads stdin")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="one JSON document or JSON Lines; - reads stdin"
+    )
     all_true = True
     for path in parser.parse_args(argv).files:
         name = path.encode(errors="replace").decode()

@@ -17,7 +17,9 @@ class MalformedMove(PunkError):
     """Not a move in any game."""
 
 
-IllegalCode = Literal["game_over", "no_such_seat", "card_expected", "keep_expected", "not_in_hand", "keep_too_many"]
+IllegalCode = Literal[
+    "game_over", "no_such_seat", "card_expected", "keep_expected", "not_in_hand", "keep_too_many"
+]
 
 
 class IllegalMove(PunkError):

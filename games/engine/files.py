@@ -101,4 +101,6 @@ class _Reader:
             self.at = 0
 
     def _too_large(self) -> RecordError:
-        return RecordError(f"line {self.line}: too large; a record has at most {MAX_RECORD_CHARACTERS:,} characters")
+        return RecordError(
+            f"line {self.line}: too large; a record has at most {MAX_RECORD_CHARACTERS:,} characters"
+        )

@@ -62,7 +62,9 @@ class Game(NamedTuple):
 
     @property
     def tricks_left(self) -> int:
-        return self.rules.tricks(len(self.rounds)) - len(self.rounds[-1].tricks) if self.phase == "play" else 0
+        return (
+            self.rules.tricks(len(self.rounds)) - len(self.rounds[-1].tricks) if self.phase == "play" else 0
+        )
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -121,7 +123,9 @@ class Game(NamedTuple):
 
     def timeout_move(self, seat: int) -> Move:
         """What is played for a seat that ran out of time or forfeited."""
-        return () if self.phase == "keep" else secret_random(self.seed, self.turn, seat).choice(self.hands[seat])
+        return (
+            () if self.phase == "keep" else secret_random(self.seed, self.turn, seat).choice(self.hands[seat])
+        )
 
     def _play(self, cards: list[int]) -> "Game":
         rules, won, neutral = self.rules, self.won, self.neutral
@@ -151,7 +155,9 @@ class Game(NamedTuple):
         phase: Phase = "over" if reached or planned == 1 else "keep" if len(tricks) == planned else "play"
         skips_keep = phase == "keep" and rules.max_keep == 0
         turn = self.turn if phase == "over" or skips_keep else self.turn + 1
-        game = Game(rules, self.seed, phase, turn, tuple(hands), tuple(cards), won, neutral, rounds, self.forfeits)
+        game = Game(
+            rules, self.seed, phase, turn, tuple(hands), tuple(cards), won, neutral, rounds, self.forfeits
+        )
         return game._keep(((),) * rules.players) if skips_keep else game
 
     def _keep(self, kept: tuple[Cards, ...]) -> "Game":
@@ -167,7 +173,16 @@ class Game(NamedTuple):
         hands, dealt = _deal(rules, self.seed, len(self.rounds) + 1, held, pot)
         rounds = (*self.rounds[:-1], ended, dealt)
         return Game(
-            rules, self.seed, "play", self.turn + 1, hands, dealt.surplus, self.won, self.neutral, rounds, self.forfeits
+            rules,
+            self.seed,
+            "play",
+            self.turn + 1,
+            hands,
+            dealt.surplus,
+            self.won,
+            self.neutral,
+            rounds,
+            self.forfeits,
         )
 
 

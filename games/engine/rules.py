@@ -40,7 +40,9 @@ class Rules:
     @classmethod
     def standard(cls, players: int) -> "Rules":
         _check_number("players", players, MIN_PLAYERS, MAX_HANDS)
-        return cls(players, dummy=players == 2, top_rank=max(7, players + 3), target=21 if players < 5 else 28)
+        return cls(
+            players, dummy=players == 2, top_rank=max(7, players + 3), target=21 if players < 5 else 28
+        )
 
     @classmethod
     def from_dict(cls, values: Any) -> "Rules":

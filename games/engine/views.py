@@ -50,7 +50,9 @@ def _face_up(game: Game, moves: Mapping[int, Move]) -> View:
         "seat": None,
         "hand": None,
         "move": None,
-        "waiting": [] if game.phase == "over" else [seat for seat in range(rules.players) if seat not in moves],
+        "waiting": []
+        if game.phase == "over"
+        else [seat for seat in range(rules.players) if seat not in moves],
         "scores": game.scores,
         "won": game.won,
         "neutral": game.neutral,
@@ -58,7 +60,9 @@ def _face_up(game: Game, moves: Mapping[int, Move]) -> View:
         "history": [
             {
                 "surplus": surplus if shown else None,
-                "tricks": [{"cards": cards, "winner": winner, "removed": card} for cards, winner, card in tricks],
+                "tricks": [
+                    {"cards": cards, "winner": winner, "removed": card} for cards, winner, card in tricks
+                ],
                 "discards": discards if shown else None,
                 "discard_counts": None if discards is None else list(map(len, discards)),
             }

@@ -1,0 +1,67 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from games.api.shapes import RulesSerializer
+from games.bots import LEVELS
+from games.engine.rules import MAX_HANDS, MIN_PLAYERS
+from games.models import Seat, Table, Variant
+from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
+from punkbase.api import StrictBooleanField, StrictCharField, StrictIntegerField
+
+
+class VariantSerializer(s.Serializer[Variant]):
+    slug = s.CharField()
+    name = s.CharField(source="local_name")
+    description = s.CharField(source="local_description", allow_blank=True)
+    rated = s.BooleanField()
+    rules = RulesSerializer(many=True, help_text="One for each player count that the variant allows.")
+
+
+class ListedSeatSerializer(s.Serializer[Seat]):
+    name = s.CharField()
+    bot = s.SerializerMethodField()
+
+    @extend_schema_field(s.CharField(allow_null=True))
+    def get_bot(self, seat: Seat) -> str | None:
+        return seat.bot or None
+
+
+class ListedTableSerializer(s.Serializer[Table]):
+    id = s.CharField()
+    status = s.CharField()
+    variant = s.CharField(source="variant.slug")
+    players = s.IntegerField()
+    move_seconds = s.IntegerField()
+    rated = s.BooleanField()
+    created_at = s.DateTimeField()
+    seats = ListedSeatSerializer(many=True)
+
+
+class TableFilterSerializer(s.Serializer[Any]):
+    status = s.ChoiceField(["waiting", "playing"], required=False)
+    mine = s.BooleanField(default=False, help_text="The caller's own tables, private ones included.")
+
+
+class NewTableSerializer(s.Serializer[Any]):
+    variant = StrictCharField(max_length=40)
+    players = StrictIntegerField(min_value=MIN_PLAYERS, max_value=MAX_HANDS, help_text="Bots included.")
+    bots = s.ListField(child=s.ChoiceField(LEVELS), max_length=MAX_HANDS - 1, default=list)
+    move_seconds = StrictIntegerField(
+        min_value=MIN_MOVE_SECONDS, max_value=MAX_MOVE_SECONDS, default=DEFAULT_MOVE_SECONDS
+    )
+    rated = StrictBooleanField(allow_null=True, default=None, help_text="By default, true where it can be.")
+    private = StrictBooleanField(default=False)
+
+
+class FillSerializer(s.Serializer[Any]):
+    level = s.ChoiceField(LEVELS, default="normal")
+
+
+class MoveSerializer(s.Serializer[Any]):
+    """For the schema: `games.services.play.read_move` reads moves, for the socket too."""
+
+    turn = s.IntegerField(min_value=1)
+    card = s.IntegerField(required=False)
+    keep = s.ListField(child=s.IntegerField(), required=False)

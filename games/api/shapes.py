@@ -1,0 +1,144 @@
+"""Serializers that describe answers for the OpenAPI schema. The answers themselves are built by the services."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+
+from games.bots import LEVELS
+from games.models import Seat, Table
+
+
+def _cards(**options: Any) -> s.ListField:
+    return s.ListField(child=s.IntegerField(), **options)
+
+
+def _piles(**options: Any) -> s.ListField:
+    return s.ListField(child=_cards(), **options)
+
+
+class RulesSerializer(s.Serializer[Any]):
+    players = s.IntegerField()
+    dummy = s.BooleanField()
+    top_rank = s.IntegerField()
+    target = s.IntegerField(allow_null=True)
+    max_keep = s.IntegerField(allow_null=True)
+    open_discards = s.BooleanField()
+
+
+class TrickSerializer(s.Serializer[Any]):
+    cards = _cards(help_text="By seat, the dummy's last.")
+    winner = s.IntegerField(allow_null=True)
+    removed = s.IntegerField()
+
+
+class SeenRoundSerializer(s.Serializer[Any]):
+    surplus = _cards(allow_null=True)
+    tricks = TrickSerializer(many=True)
+    discards = _piles(allow_null=True)
+    discard_counts = _cards(allow_null=True)
+
+
+class OwnMoveSerializer(s.Serializer[Any]):
+    card = s.IntegerField(required=False)
+    keep = _cards(required=False)
+
+
+class ViewSerializer(s.Serializer[Any]):
+    rules = RulesSerializer()
+    phase = s.ChoiceField(["play", "keep", "over"])
+    turn = s.IntegerField()
+    round = s.IntegerField()
+    tricks_left = s.IntegerField()
+    seat = s.IntegerField(allow_null=True)
+    hand = _cards(allow_null=True)
+    move = OwnMoveSerializer(allow_null=True)
+    waiting = _cards()
+    scores = _cards()
+    won = _piles()
+    neutral = _cards()
+    pot = _cards()
+    history = SeenRoundSerializer(many=True)
+
+
+class SeatSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    bot = s.CharField(allow_null=True, help_text=f"A house bot's level: {', '.join(LEVELS)}.")
+    kind = s.CharField(help_text=", ".join(Seat.Kind.values))
+    forfeit = s.CharField(allow_null=True, help_text=", ".join(Seat.Forfeit.values))
+    place = s.IntegerField(allow_null=True)
+    deadline = s.DateTimeField(allow_null=True)
+    bank = s.FloatField(allow_null=True, help_text="Seconds left in the time bank when this turn began.")
+    timeouts = s.IntegerField()
+
+
+class TableTournamentSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    name = s.CharField()
+
+
+class TableSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    status = s.CharField(help_text=", ".join(Table.Status.values))
+    version = s.IntegerField()
+    now = s.DateTimeField(help_text="The server's time, to set a clock by.")
+    variant = s.CharField()
+    variant_name = s.CharField()
+    rules = RulesSerializer()
+    players = s.IntegerField()
+    move_seconds = s.IntegerField()
+    bank_seconds = s.IntegerField(allow_null=True)
+    rated = s.BooleanField()
+    private = s.BooleanField()
+    key = s.CharField(allow_null=True, help_text="Shown to a private table's players.")
+    tournament = TableTournamentSerializer(allow_null=True)
+    seats = SeatSerializer(many=True)
+    you = s.IntegerField(allow_null=True, help_text="The caller's index in `seats`.")
+    can_fill = s.BooleanField()
+    hints = s.BooleanField()
+    commitment = s.CharField(allow_null=True)
+    deadline = s.DateTimeField(allow_null=True)
+    expires_at = s.DateTimeField(allow_null=True)
+    cancelled_because = s.CharField(allow_null=True, help_text=", ".join(Table.Cancelled.values))
+    abandoned = s.BooleanField()
+    voided = s.BooleanField()
+    reason = s.CharField(allow_null=True)
+    rematch = s.CharField(allow_null=True)
+    view = ViewSerializer(allow_null=True)
+
+
+class StoredMoveSerializer(s.Serializer[Any]):
+    turn = s.IntegerField()
+
+
+class ForfeitSerializer(s.Serializer[Any]):
+    reason = s.CharField()
+    turn = s.IntegerField()
+
+
+class RecordSeatSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    bot = s.CharField(allow_null=True)
+    clock_turns = _cards(help_text="The turns in which the clock moved for this seat.")
+    forfeit = ForfeitSerializer(allow_null=True)
+
+
+class RecordRoundSerializer(s.Serializer[Any]):
+    hands = _piles()
+    surplus = _cards()
+    tricks = TrickSerializer(many=True)
+    kept = _piles(allow_null=True)
+
+
+class RecordSerializer(s.Serializer[Any]):
+    format = s.CharField()
+    rules = RulesSerializer()
+    seed = s.CharField()
+    commitment = s.CharField()
+    seats = RecordSeatSerializer(many=True)
+    rounds = RecordRoundSerializer(many=True)
+    forfeits = _cards()
+    scores = _cards()
+    places = _cards()
+    table = s.CharField()
+    variant = s.CharField()
+    finished_at = s.DateTimeField()

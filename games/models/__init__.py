@@ -1,0 +1,16 @@
+from games.models.live import Ending, LiveGame, Pulse
+from games.models.moves import LoggedMove
+from games.models.tables import Seat, Table
+from games.models.variants import Variant, VariantRules, VariantTrial
+
+__all__ = [
+    "Ending",
+    "LiveGame",
+    "LoggedMove",
+    "Pulse",
+    "Seat",
+    "Table",
+    "Variant",
+    "VariantRules",
+    "VariantTrial",
+]

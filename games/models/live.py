@@ -1,0 +1,56 @@
+"""Rows that exist only while there is work to do, so that their tables stay small however large the site."""
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.tables import Table
+
+
+class LiveGame(models.Model):
+    """Where a running game stands, so that a move needs no replay. Its row lock orders the game's moves.
+
+    Only `games.services.store` reads `position` and `laid`: they hold hidden cards.
+    """
+
+    table = models.OneToOneField(Table, models.CASCADE, primary_key=True, related_name="live")
+    turn = models.PositiveSmallIntegerField()
+    version = models.PositiveIntegerField()
+    # Bit n is set while seat n has yet to move.
+    waiting = models.PositiveSmallIntegerField()
+    clock_starts_at = models.DateTimeField()
+    # When the sweep should next look: the first deadline, or when a bot's move is overdue.
+    due_at = models.DateTimeField(db_index=True)
+    laid = models.JSONField(default=dict)
+    position = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.table_id
+
+    def waits_for(self, seat: int) -> bool:
+        return bool(self.waiting >> seat & 1)
+
+
+class Ending(models.Model):
+    """A table's end that one listener has yet to hear of."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+")
+    listener = models.CharField(max_length=30)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.table_id} for {self.listener}"
+
+
+class Pulse(models.Model):
+    """When a part of the site was last known to work. Clocks count only time in which it did."""
+
+    class Kind(models.TextChoices):
+        WEB = "web"
+        SWEEP = "sweep"
+
+    name = models.CharField(primary_key=True, max_length=20)
+    kind = models.CharField(max_length=5, choices=Kind)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,162 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.engine import Rules
+from games.models.variants import Variant
+from punkbase.ids import short_id
+
+MIN_MOVE_SECONDS, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 5, 30, 7 * 24 * 3600
+
+_PUBLIC_FINISHED = Q(status="finished", key="")
+
+
+class Table(models.Model):
+    """One game, from the first seat taken. While it is played, its changing part is in `LiveGame`."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        PLAYING = "playing", _("Playing")
+        FINISHED = "finished", _("Finished")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    class Cancelled(models.TextChoices):
+        EXPIRED = "expired", _("It did not fill in time.")
+        EMPTY = "empty", _("Everyone left.")
+        STOPPED = "stopped", _("It was stopped by an admin or organiser.")
+
+    id = models.CharField(primary_key=True, max_length=10, default=short_id, editable=False, db_collation="C")
+    variant = models.ForeignKey(
+        Variant, models.PROTECT, related_name="tables", db_index=False, verbose_name=_("variant")
+    )
+    # A copy, so that editing the variant changes no game.
+    rules = models.JSONField(_("rules"))
+    players = models.PositiveSmallIntegerField(_("players"))
+    move_seconds = models.PositiveIntegerField(_("seconds a move"), default=DEFAULT_MOVE_SECONDS)
+    bank_seconds = models.PositiveIntegerField(_("time bank in seconds"), null=True, blank=True)
+    rated = models.BooleanField(_("rated"))
+    # Empty on a public table.
+    key = models.CharField(max_length=22, blank=True, editable=False)
+    creator = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    # The tournament's id and name; this app knows nothing more of it.
+    event = models.CharField(_("tournament"), max_length=16, blank=True)
+    event_name = models.CharField(max_length=200, blank=True)
+    rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
+
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
+    version = models.PositiveIntegerField(default=1)
+    # Secret until the game is finished, from staff too.
+    seed = models.CharField(max_length=64, blank=True, editable=False)
+    commitment = models.CharField(_("commitment"), max_length=64, blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    started_at = models.DateTimeField(_("started"), null=True, blank=True)
+    finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+    # Everyone forfeited: no rating, win or points.
+    abandoned = models.BooleanField(_("abandoned"), default=False)
+    cancelled_because = models.CharField(max_length=7, choices=Cancelled, blank=True)
+    voided_at = models.DateTimeField(_("voided"), null=True, blank=True)
+    # Why it was stopped or voided, in the admin's words.
+    reason = models.CharField(_("reason"), max_length=500, blank=True)
+
+    class Meta:
+        verbose_name = _("table")
+        verbose_name_plural = _("tables")
+        indexes = (
+            models.Index(fields=["-created_at", "-id"], name="table_by_age"),
+            models.Index(
+                fields=["status", "-created_at"], name="table_not_finished", condition=~Q(status="finished")
+            ),
+            models.Index(fields=["expires_at"], name="table_expiring", condition=Q(status="waiting")),
+            models.Index(fields=["-finished_at", "-id"], name="table_replays", condition=_PUBLIC_FINISHED),
+            models.Index(fields=["variant", "-finished_at", "-id"], name="table_by_variant"),
+            models.Index(
+                fields=["players", "-finished_at", "-id"], name="table_by_size", condition=_PUBLIC_FINISHED
+            ),
+            models.Index(
+                fields=["event", "-finished_at", "-id"], name="table_by_event", condition=~Q(event="")
+            ),
+            models.Index(fields=["-voided_at"], name="table_voided", condition=Q(voided_at__isnull=False)),
+        )
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        """Without the key, which a table's own players don't need."""
+        return f"/tables/{self.id}/"
+
+    @property
+    def private(self) -> bool:
+        return bool(self.key)
+
+    @property
+    def counts(self) -> bool:
+        """Whether the game has a result that stands."""
+        return self.status == self.Status.FINISHED and not self.abandoned and self.voided_at is None
+
+    def to_rules(self) -> Rules:
+        return Rules.from_dict(self.rules)
+
+
+class Seat(models.Model):
+    class Kind(models.TextChoices):
+        PERSON = "person", _("Person")
+        GUEST = "guest", _("Guest")
+        BOT = "bot", _("Bot")
+        HOUSE = "house", _("House bot")
+
+    class Forfeit(models.TextChoices):
+        RESIGNED = "resigned", _("Resigned")
+        TIMED_OUT = "timed_out", _("Timed out")
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats", db_index=False)
+    # Drawn at random when the game starts; null until then.
+    position = models.PositiveSmallIntegerField(_("seat"), null=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats", db_index=False
+    )
+    # A house bot's level, or empty.
+    bot = models.CharField(max_length=10, blank=True)
+    # The name follows the account. The kind stays as it was when the game started.
+    name = models.CharField(_("name"), max_length=60)
+    kind = models.CharField(_("kind"), max_length=6, choices=Kind)
+
+    # The table is waiting or playing.
+    active = models.BooleanField(default=True)
+    reminded_turn = models.PositiveSmallIntegerField(default=0)
+    forfeit = models.CharField(_("forfeit"), max_length=9, choices=Forfeit, blank=True)
+    forfeit_turn = models.PositiveSmallIntegerField(null=True)
+    forfeited_at = models.DateTimeField(null=True)
+
+    # Null unless the game is finished. The time is the table's, here so that one index lists a player's games.
+    score = models.PositiveSmallIntegerField(_("score"), null=True)
+    place = models.PositiveSmallIntegerField(_("place"), null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("position", "id")
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
+        constraints = (
+            models.UniqueConstraint(fields=["table", "user"], name="one_seat_a_user"),
+            models.CheckConstraint(
+                name="seat_is_user_or_bot",
+                condition=Q(user__isnull=False, bot="") | (Q(user__isnull=True) & ~Q(bot="")),
+            ),
+        )
+        indexes = (
+            models.Index(
+                fields=["user", "-finished_at", "-table"],
+                name="seat_history",
+                condition=Q(user__isnull=False),
+            ),
+            models.Index(fields=["user"], name="seat_active", condition=Q(active=True)),
+        )
+
+    def __str__(self) -> str:
+        return self.name

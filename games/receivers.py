@@ -1,0 +1,11 @@
+from accounts import signals
+from accounts.services.export import register_section
+from games.services import account_changes
+
+
+def connect() -> None:
+    signals.account_closing.connect(account_changes.quit_everything)
+    signals.account_suspended.connect(account_changes.quit_everything)
+    signals.account_renamed.connect(account_changes.rename)
+    signals.access_revoked.connect(account_changes.check_sockets)
+    register_section("games", account_changes.exported_games)

@@ -1,0 +1,41 @@
+"""What the web processes are told about a table, after commit. `games.live.room` is the other end."""
+
+from collections.abc import Iterable
+
+from games.running import Laid, Running
+from punkbase import broadcast
+
+
+def table_channel(table_id: str) -> str:
+    return f"table:{table_id}"
+
+
+def user_channel(user_id: int) -> str:
+    return f"user:{user_id}"
+
+
+ACCESS_CHANNEL = "access"
+
+
+def moved(table_id: str, turn: int, seat: int, laid: Laid) -> None:
+    broadcast.publish(table_channel(table_id), {"type": "moved", "turn": turn, "seat": seat, "laid": [*laid]})
+
+
+def resolved(table_id: str, running: Running) -> None:
+    """Carries the new position, so that a reveal costs no query."""
+    state = [running.position(with_seed=False), running.laid_json(), running.version, running.clock_starts]
+    broadcast.publish(table_channel(table_id), {"type": "resolved", "running": state})
+
+
+def changed(table_id: str) -> None:
+    """The seats or the status changed: read the table again."""
+    broadcast.publish(table_channel(table_id), {"type": "changed"})
+
+
+def seated(table_id: str, user_ids: Iterable[int]) -> None:
+    for user_id in user_ids:
+        broadcast.publish(user_channel(user_id), {"type": "seated", "table": table_id})
+
+
+def access_changed(user_id: int) -> None:
+    broadcast.publish(ACCESS_CHANNEL, {"user": user_id})

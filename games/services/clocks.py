@@ -1,0 +1,92 @@
+"""Time-outs, lost bot moves, and giving time back after an outage.
+
+A player times out only once every web process has shown a pulse after the deadline. A pulse that stops holds all
+clocks, and whoever finds it stale gives the time back before removing it.
+"""
+
+import logging
+import time
+from datetime import datetime, timedelta
+
+from django.db import connection, transaction
+from django.db.models import Min
+from django.utils import timezone
+
+from games.models import LiveGame, Pulse
+from games.services import turns
+from punkbase.middleware import DATABASE_DOWN
+
+log = logging.getLogger(__name__)
+
+PULSE_SECONDS = 0.5
+_STALE_AFTER = {Pulse.Kind.WEB: timedelta(seconds=3), Pulse.Kind.SWEEP: timedelta(seconds=5)}
+# Beyond the outage itself: enough to restart most turns' clocks, and a moment for pages to reconnect.
+_EXTRA, _RECONNECT = timedelta(seconds=30), timedelta(seconds=5)
+_BATCH = 500
+
+_GIVE_BACK = """
+    UPDATE games_livegame SET
+        version = version + 1,
+        clock_starts_at = LEAST(%(latest)s, clock_starts_at + %(lost)s),
+        due_at = due_at + (LEAST(%(latest)s, clock_starts_at + %(lost)s) - clock_starts_at)
+    WHERE clock_starts_at < %(latest)s
+"""
+
+
+def pulse(kind: Pulse.Kind, name: str) -> None:
+    """Says that this part works, first making good any silence of its own or of another of its kind."""
+    now = timezone.now()
+    stale = Pulse.objects.filter(kind=kind, at__lt=now - _STALE_AFTER[kind])
+    with transaction.atomic():
+        if stale.exists():
+            with connection.cursor() as cursor:
+                # Two of these updates at once could lock the games in different orders.
+                cursor.execute("SELECT pg_advisory_xact_lock(hashtext('games.give_back'))")
+            if since := stale.aggregate(since=Min("at"))["since"]:
+                _give_back(since, now)
+                stale.delete()
+        Pulse.objects.bulk_create(
+            [Pulse(name, kind, now)], update_conflicts=True, unique_fields=["name"], update_fields=["at"]
+        )
+
+
+def _give_back(since: datetime, now: datetime) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_GIVE_BACK, {"latest": now + _RECONNECT, "lost": now - since + _EXTRA})
+        if cursor.rowcount:
+            seconds = (now - since).total_seconds()
+            log.warning(
+                "Part of the site was down for %.0f s; %d games got their clocks back",
+                seconds,
+                cursor.rowcount,
+            )
+
+
+def sweep() -> None:
+    """Times out late players and wakes bots whose task was lost."""
+    pulse(Pulse.Kind.SWEEP, "sweep")
+    served_until = Pulse.objects.filter(kind=Pulse.Kind.WEB).aggregate(at=Min("at"))["at"]
+    if served_until is None:
+        return
+    due = LiveGame.objects.filter(due_at__lte=served_until).order_by("due_at")
+    for table_id in due.values_list("table_id", flat=True)[:_BATCH]:
+        try:
+            _attend(table_id, served_until.timestamp())
+        except DATABASE_DOWN:
+            raise
+        except Exception:
+            log.exception("The sweep failed at table %s", table_id)
+
+
+def _attend(table_id: str, served_until: float) -> None:
+    with turns.locked(table_id, wait=False) as running:
+        if running is not None:
+            version = running.version
+            running.time_out(served_until, time.time())
+            if running.version == version:
+                turns.wake_bots(table_id, running)
+
+
+def overdue_turns(seconds: float = 5) -> int:
+    """Games that the sweep should have seen to more than `seconds` ago."""
+    return LiveGame.objects.filter(due_at__lt=timezone.now() - timedelta(seconds=seconds)).count()

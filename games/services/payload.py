@@ -1,0 +1,89 @@
+"""The table as a client gets it, by API, socket or page. Its cards all come from the engine's view."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from django.utils.translation import get_language
+
+from games.engine import view
+from games.engine.views import seat_view
+from games.models import Seat
+from games.services.state import TableState
+
+
+def table_json(state: TableState, user_id: int | None) -> dict[str, Any]:
+    return Payloads(state).for_user(user_id, get_language())
+
+
+class Payloads:
+    """Builds the public part once, for any number of viewers."""
+
+    def __init__(self, state: TableState) -> None:
+        self._state = state
+        table, running, game = state.table, state.running, state.game
+        self._moves = running.moves if running else {}
+        deadlines = [running.deadline(seat) for seat in running.waiting] if running else []
+        self._public: dict[str, Any] = {
+            "id": table.id,
+            "status": table.status,
+            "version": state.version,
+            "now": _time(time.time()),
+            "variant": table.variant.slug,
+            "rules": table.rules,
+            "players": table.players,
+            "move_seconds": table.move_seconds,
+            "bank_seconds": table.bank_seconds,
+            "rated": table.rated,
+            "private": table.private,
+            "key": None,
+            "tournament": {"id": table.event, "name": table.event_name} if table.event else None,
+            "seats": [self._seat(seat) for seat in state.seats],
+            "you": None,
+            "can_fill": False,
+            "hints": False,
+            "commitment": table.commitment or None,
+            "deadline": _time(max(deadlines)) if deadlines else None,
+            "expires_at": _time(table.expires_at.timestamp()) if table.expires_at else None,
+            "cancelled_because": table.cancelled_because or None,
+            "abandoned": table.abandoned,
+            "voided": table.voided_at is not None,
+            "reason": table.reason or None,
+            "rematch": state.rematch,
+            "view": view(game, None, self._moves) if game else None,
+        }
+
+    def for_user(self, user_id: int | None, language: str | None) -> dict[str, Any]:
+        state = self._state
+        payload = {**self._public, "variant_name": state.table.variant.name_in(language)}
+        if (seat := state.seat_of(user_id)) is None:
+            return payload
+        payload["key"] = state.table.key or None
+        payload["you"] = state.seats.index(seat)
+        payload["can_fill"] = state.may_fill(user_id)
+        payload["hints"] = state.offers_hints and not seat.forfeit
+        if state.game:
+            payload["view"] = seat_view(self._public["view"], state.game, seat.position, self._moves)
+        return payload
+
+    def _seat(self, seat: Seat) -> dict[str, Any]:
+        running, position = self._state.running, seat.position
+        entry: dict[str, Any] = {
+            "name": seat.name,
+            "bot": seat.bot or None,
+            "kind": seat.kind,
+            "forfeit": seat.forfeit or None,
+            "place": seat.place if self._state.ended else None,
+            "deadline": None,
+            "bank": None,
+            "timeouts": 0,
+        }
+        if running and position is not None and not seat.bot and not seat.forfeit:
+            entry["deadline"] = _time(running.deadline(position))
+            entry["bank"] = running.banks[position] if running.banks else None
+            entry["timeouts"] = len(running.timeouts[position])
+        return entry
+
+
+def _time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,74 @@
+"""Finished games, replayed from the move log."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from games.engine import Game, Move, make_record
+from games.models import LoggedMove, Seat, Table
+from punkbase.errors import Conflict
+
+_BATCH = 50
+
+_Row = tuple[str, int, int | None, list[int] | None, str]
+
+
+def game_of(table: Table, seats: Sequence[Seat]) -> Game:
+    return _replay(table, seats, _logs([table.id])[table.id])
+
+
+def record_of(table: Table) -> dict[str, Any]:
+    if table.status == Table.Status.CANCELLED:
+        raise Conflict(_("This table was cancelled, so it has no record."), code="cancelled")
+    if table.status != Table.Status.FINISHED:
+        raise Conflict(_("A game has no record until it is over."), code="not_over")
+    return _record(table, list(table.seats.all()), _logs([table.id])[table.id])
+
+
+def records_of(tables: QuerySet[Table]) -> Iterator[dict[str, Any]]:
+    """The records of those of `tables` that are finished, oldest first, in constant memory."""
+    finished = tables.filter(status=Table.Status.FINISHED).order_by("finished_at", "id")
+    finished = finished.select_related("variant").prefetch_related("seats")
+    after = Q()
+    while batch := list(finished.filter(after)[:_BATCH]):
+        logs = _logs([table.id for table in batch])
+        for table in batch:
+            yield _record(table, list(table.seats.all()), logs[table.id])
+        last = batch[-1]
+        after = Q(finished_at__gte=last.finished_at) & ~Q(finished_at=last.finished_at, id__lte=last.id)
+
+
+def _logs(table_ids: list[str]) -> dict[str, list[_Row]]:
+    logs: dict[str, list[_Row]] = defaultdict(list)
+    rows = LoggedMove.objects.filter(table_id__in=table_ids).order_by("table_id", "turn", "seat")
+    for row in rows.values_list("table_id", "turn", "card", "keep", "made_by"):
+        logs[row[0]].append(row)
+    return logs
+
+
+def _replay(table: Table, seats: Sequence[Seat], log: list[_Row]) -> Game:
+    game = Game.start(table.to_rules(), table.seed)
+    for _turn, rows in groupby(log, key=lambda row: row[1]):
+        moves: list[Move] = [
+            tuple(keep or ()) if card is None else card for _id, _turn, card, keep, _by in rows
+        ]
+        game = game.resolve(moves)
+    for position, seat in enumerate(seats):
+        if seat.forfeit:
+            game = game.forfeit(position)
+    return game
+
+
+def _record(table: Table, seats: list[Seat], log: list[_Row]) -> dict[str, Any]:
+    record = make_record(_replay(table, seats, log), [seat.name for seat in seats])
+    for position, (seat, entry) in enumerate(zip(seats, record["seats"], strict=True)):
+        own = log[position :: len(seats)]
+        entry["bot"] = seat.bot or None
+        entry["clock_turns"] = [turn for _id, turn, _card, _keep, by in own if by == LoggedMove.By.CLOCK]
+        entry["forfeit"] = {"reason": seat.forfeit, "turn": seat.forfeit_turn} if seat.forfeit else None
+    finished_at = table.finished_at.isoformat(timespec="seconds") if table.finished_at else None
+    return record | {"table": table.id, "variant": table.variant.slug, "finished_at": finished_at}

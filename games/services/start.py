@@ -1,0 +1,110 @@
+"""Starting a game: the seats are drawn, the seed is made and the first round is dealt."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine import Game, Rules, commitment_of, new_seed
+from games.models import Seat, Table, Variant
+from games.models.tables import DEFAULT_MOVE_SECONDS
+from games.running import REVEAL_SECONDS, Running
+from games.services import announce, store, turns
+from punkbase import broadcast
+
+# Names that need no translation, and that no account can take: they have a space.
+HOUSE_BOT_NAMES = {"easy": "Bot Pogo", "normal": "Bot Riff", "strong": "Bot Spike"}
+
+
+class HouseBot(NamedTuple):
+    level: str
+    name: str = ""  # empty takes the level's name, numbered where a table has several
+
+
+def house_bot_name(level: str, number: int = 1) -> str:
+    return HOUSE_BOT_NAMES[level] if number == 1 else f"{HOUSE_BOT_NAMES[level]} {number}"
+
+
+def new_seats(table: Table, players: Iterable[User | HouseBot], taken: Iterable[Seat] = ()) -> list[Seat]:
+    """Unsaved seats for `players`, at a table that already has `taken`."""
+    players = list(players)
+    names = {seat.name for seat in taken} | {bot.name for bot in players if isinstance(bot, HouseBot)}
+    numbers: Counter[str] = Counter()
+    seats = []
+    for player in players:
+        if isinstance(player, User):
+            seats.append(Seat(table=table, user=player, name=player.username, kind=player.kind))
+            continue
+        name = player.name
+        while not name or (not player.name and name in names):
+            numbers[player.level] += 1
+            name = house_bot_name(player.level, numbers[player.level])
+        seats.append(Seat(table=table, bot=player.level, name=name, kind=Seat.Kind.HOUSE))
+    return seats
+
+
+@transaction.atomic
+def start_table_with(
+    players: Sequence[User | HouseBot],
+    *,
+    variant: Variant,
+    rules: Rules,
+    rated: bool,
+    move_seconds: int = DEFAULT_MOVE_SECONDS,
+    bank_seconds: int | None = None,
+    event: str = "",
+    event_name: str = "",
+    arrival_seconds: float = REVEAL_SECONDS,
+) -> tuple[Table, list[Seat]]:
+    """Starts a game for players who were matched elsewhere. The seats come back in the order given.
+
+    `arrival_seconds` pass before the first turn's clock starts, for people to reach the table.
+    """
+    if len(players) != rules.players:
+        raise ValueError(f"These rules are for {rules.players} players, not {len(players)}.")
+    table = Table(
+        variant=variant,
+        rules=rules.to_dict(),
+        players=rules.players,
+        rated=rated,
+        move_seconds=move_seconds,
+        bank_seconds=bank_seconds,
+        event=event,
+        event_name=event_name,
+    )
+    seats = new_seats(table, players)
+    start(table, seats, arrival_seconds)
+    return table, seats
+
+
+def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECONDS) -> None:
+    """Saves the table and its seats, new or not. The caller has a transaction, and the lock of a stored table."""
+    drawn = random.SystemRandom().sample(seats, len(seats))
+    for position, seat in enumerate(drawn):
+        seat.position = position
+    table.status, table.started_at, table.expires_at = Table.Status.PLAYING, timezone.now(), None
+    table.seed = new_seed()
+    table.commitment = commitment_of(table.seed)
+    table.version += 1
+    table.save()
+    Seat.objects.bulk_create(seats, update_conflicts=True, unique_fields=["id"], update_fields=["position"])
+
+    now = table.started_at.timestamp()
+    running = Running(
+        Game.start(table.to_rules(), table.seed),
+        table.version,
+        now + arrival_seconds,
+        table.move_seconds,
+        bots=[seat.bot for seat in drawn],
+        banks=None if table.bank_seconds is None else [float(table.bank_seconds)] * len(seats),
+        timeouts=[[] for _ in seats],
+    )
+    store.create(table.id, running, now)
+    announce.changed(table.id)
+    announce.seated(table.id, [seat.user_id for seat in seats if seat.user_id])
+    turns.wake_bots(table.id, running)
+    broadcast.nudge("lobby")

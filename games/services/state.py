@@ -1,0 +1,82 @@
+"""A table with everything about it loaded, hidden cards included, and who may see it."""
+
+import hmac
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from games.engine import Game
+from games.models import Seat, Table
+from games.running import Running
+from games.services import records, store
+from punkbase.errors import NotFound
+from punkbase.ids import is_short_id
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class TableState:
+    """For the server only. `games.services.payload` makes what a client gets."""
+
+    table: Table
+    seats: list[Seat]
+    running: Running | None
+    ended: Game | None
+    rematch: str | None
+
+    @property
+    def id(self) -> str:
+        return self.table.id
+
+    @property
+    def version(self) -> int:
+        return self.running.version if self.running else self.table.version
+
+    @property
+    def game(self) -> Game | None:
+        return self.running.game if self.running else self.ended
+
+    @property
+    def offers_hints(self) -> bool:
+        """Only an unrated game of one player against house bots does."""
+        alone = sum(seat.user_id is not None for seat in self.seats) == 1
+        return self.running is not None and alone and not self.table.rated and not self.table.event
+
+    def seat_of(self, user_id: int | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.user_id == user_id), None) if user_id else None
+
+    def may_fill(self, user_id: int | None) -> bool:
+        """Whoever has waited longest may give the empty seats to bots."""
+        if self.table.status != Table.Status.WAITING or user_id is None:
+            return False
+        return user_id == next((seat.user_id for seat in self.seats if seat.user_id), None)
+
+
+def load_table(table_id: str) -> TableState:
+    tables = Table.objects.select_related("variant", "live", "rematch")
+    while True:
+        table = tables.filter(pk=table_id).order_by().first() if is_short_id(table_id) else None
+        if table is None:
+            raise no_such_table()
+        seats = list(table.seats.all())
+        # The game may have started between the two queries.
+        if table.started_at or all(seat.position is None for seat in seats):
+            break
+    live, rematch = getattr(table, "live", None), getattr(table, "rematch", None)
+    ended = records.game_of(table, seats) if table.status == Table.Status.FINISHED else None
+    return TableState(table, seats, live and store.from_row(live), ended, rematch and rematch.id)
+
+
+def visible_table(table_id: str, user_id: int | None, key: str | None = None) -> TableState:
+    """The table, unless it is private and the caller has neither a seat nor the key. Staff get no more."""
+    state = load_table(table_id)
+    if not (state.seat_of(user_id) or key_opens(state.table, key)):
+        raise no_such_table()
+    return state
+
+
+def key_opens(table: Table, key: str | None) -> bool:
+    return not table.key or hmac.compare_digest(table.key.encode(), (key or "").encode(errors="replace"))
+
+
+def no_such_table() -> NotFound:
+    return NotFound(_("There is no such table. A private one needs its whole link."))

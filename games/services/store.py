@@ -1,0 +1,131 @@
+"""Reading and writing a running game's row and its move log.
+
+This is the hottest code on the site, so it is SQL: building a query with the ORM costs more than running it.
+"""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+from django.db import connection
+
+from games.engine import Game
+from games.models import LiveGame
+from games.running import Laid, Running
+
+_READ = """
+    SELECT position, laid::text, version, date_part('epoch', clock_starts_at)
+    FROM games_livegame WHERE table_id = %s
+"""
+_LOG = """
+    INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
+    SELECT %(table)s, turn, seat, card, keep, to_timestamp(at), made_by
+    FROM json_to_recordset(%(moves)s::json)
+        AS moves (turn smallint, seat smallint, card smallint, keep smallint[], at float8, made_by text)
+"""
+_SAVE = f"""
+    WITH logged AS ({_LOG})
+    UPDATE games_livegame SET
+        turn = %(turn)s, version = %(version)s, waiting = %(waiting)s, laid = %(laid)s::jsonb,
+        clock_starts_at = to_timestamp(%(starts)s), due_at = to_timestamp(%(due)s), position = %(position)s
+    WHERE table_id = %(table)s
+"""
+_CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s"
+# One statement, and so one transaction: the update takes the row's lock and then checks its conditions again.
+_APPEND = """
+    WITH live AS (
+        UPDATE games_livegame SET waiting = waiting - %(bit)s, laid = laid || %(laid)s::jsonb
+        WHERE table_id = %(table)s AND turn = %(turn)s AND waiting & %(bit)s <> 0 AND waiting <> %(bit)s
+        RETURNING table_id, turn
+    )
+    INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
+    SELECT table_id, turn, %(seat)s, %(card)s::smallint, %(keep)s::smallint[], to_timestamp(%(at)s), %(by)s
+    FROM live
+"""
+_RESULTS = """
+    UPDATE games_seat SET
+        score = (%s::smallint[])[position + 1], place = (%s::smallint[])[position + 1],
+        finished_at = %s, active = false
+    WHERE table_id = %s
+"""
+
+
+def create(table_id: str, running: Running, now: float) -> None:
+    LiveGame.objects.create(
+        table_id=table_id,
+        turn=running.game.turn,
+        version=running.version,
+        waiting=running.waiting_bits,
+        clock_starts_at=datetime.fromtimestamp(running.clock_starts, UTC),
+        due_at=datetime.fromtimestamp(running.due(now), UTC),
+        position=orjson.dumps(running.position(with_seed=True)),
+    )
+
+
+def from_row(live: LiveGame) -> Running:
+    return Running.from_json(
+        orjson.loads(live.position), live.laid, live.version, live.clock_starts_at.timestamp()
+    )
+
+
+def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | None:
+    """The game, if it is running. With `lock`, nobody else can change it until this transaction ends."""
+    with connection.cursor() as cursor:
+        locking = " FOR UPDATE" if wait else " FOR UPDATE SKIP LOCKED"
+        cursor.execute(_READ + locking if lock else _READ, [table_id])
+        row = cursor.fetchone()
+    if row is None:
+        return None
+    position, laid, version, starts = row
+    return Running.from_json(orjson.loads(position), orjson.loads(laid), version, starts)
+
+
+def save(table_id: str, running: Running, now: float) -> None:
+    """Logs the new moves and stores where they lead. The caller holds the lock."""
+    moves = [
+        {"turn": turn, "seat": seat, "at": laid.at, "made_by": laid.by, **_card_or_keep(laid)}
+        for turn, seat, laid in running.new_moves
+    ]
+    values: dict[str, Any] = {"table": table_id, "moves": orjson.dumps(moves).decode()}
+    if not running.over:
+        values |= {
+            "turn": running.game.turn,
+            "version": running.version,
+            "waiting": running.waiting_bits,
+            "laid": orjson.dumps(running.laid_json()).decode(),
+            "starts": running.clock_starts,
+            "due": running.due(now),
+            "position": orjson.dumps(running.position(with_seed=True)),
+        }
+    with connection.cursor() as cursor:
+        cursor.execute(_CLOSE if running.over else _SAVE, values)
+
+
+def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:
+    """Stores the move if `turn` is waiting for this seat and for some other. Otherwise changes nothing."""
+    values = {
+        "table": table_id,
+        "turn": turn,
+        "seat": seat,
+        "bit": 1 << seat,
+        "laid": orjson.dumps({str(seat): [*laid]}).decode(),
+        "at": laid.at,
+        "by": laid.by,
+        **_card_or_keep(laid),
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(_APPEND, values)
+        return bool(cursor.rowcount)
+
+
+def _card_or_keep(laid: Laid) -> dict[str, Any]:
+    return (
+        {"card": laid.move, "keep": None}
+        if isinstance(laid.move, int)
+        else {"card": None, "keep": [*laid.move]}
+    )
+
+
+def save_results(table_id: str, game: Game, now: datetime) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_RESULTS, [list(game.scores), list(game.places), now, table_id])

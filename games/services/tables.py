@@ -1,0 +1,234 @@
+"""A table before its game: opening, joining, leaving, filling with bots, rematches and expiry."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.services.blocks import blocked_between
+from games.bots import LEVELS
+from games.engine import Rules
+from games.models import Seat, Table, Variant
+from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
+from games.services import announce
+from games.services.start import HouseBot, new_seats, start
+from games.services.state import key_opens, load_table, no_such_table
+from punkbase import broadcast, throttle
+from punkbase.errors import Conflict, Forbidden, Invalid
+from punkbase.ids import is_short_id, short_id
+
+MOST_OPEN_TABLES = 30
+NEW_TABLES = throttle.Limit("tables", 1000, 3600)
+# From this clock on, players aren't expected to be at the table together.
+SLOW_SECONDS = 3600
+
+
+def playable_variant(slug: str) -> Variant:
+    variant = Variant.objects.filter(slug=slug, archived=False).first()
+    if variant is None:
+        raise Invalid(_("There is no variant “%(slug)s” to play.") % {"slug": slug}, code="no_such_variant")
+    return variant
+
+
+def rules_for(variant: Variant, players: int) -> Rules:
+    rules = variant.rules_by_players()
+    if players not in rules:
+        detail = _("%(variant)s is for these numbers of players: %(counts)s.")
+        values = {"variant": variant.local_name, "counts": ", ".join(map(str, rules))}
+        raise Invalid(detail % values, code="bad_player_count")
+    return rules[players]
+
+
+@transaction.atomic
+def open_table(
+    user: User,
+    variant: Variant,
+    players: int,
+    *,
+    bots: Sequence[str] = (),
+    move_seconds: int = DEFAULT_MOVE_SECONDS,
+    rated: bool | None = None,
+    private: bool = False,
+) -> Table:
+    """Seats `user` and the bots at a new table, which starts if that fills it. `rated` None is "where it can be"."""
+    key = short_id(20) if private else ""
+    return _open(
+        user, Table(variant=variant, players=players, move_seconds=move_seconds, key=key), bots, rated
+    )
+
+
+@transaction.atomic
+def join_table(table_id: str, user: User, key: str | None = None) -> None:
+    """Joining a table that one already sits at changes nothing."""
+    user = _lock_user(user)
+    table = lock_table(table_id)
+    seats = list(table.seats.all())
+    if any(seat.user_id == user.pk for seat in seats):
+        return
+    if not key_opens(table, key):
+        raise no_such_table()
+    _require_waiting(table)
+    if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
+        raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
+    _check_quota(user)
+    _add(table, seats, [user])
+
+
+@transaction.atomic
+def leave_table(table_id: str, user: User) -> None:
+    """Gives up a seat before the start. The last to leave cancels the table."""
+    table = lock_table(table_id)
+    seat = table.seats.filter(user=user).first()
+    if seat is None or table.status == Table.Status.CANCELLED:
+        return
+    if table.status != Table.Status.WAITING:
+        raise Conflict(_("This game has started, so the only way to leave is to resign."), code="started")
+    seat.delete()
+    if table.seats.filter(user__isnull=False).exists():
+        touch(table)
+    else:
+        cancel(table, Table.Cancelled.EMPTY)
+
+
+@transaction.atomic
+def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
+    _check_levels([level])
+    table = lock_table(table_id)
+    _require_waiting(table)
+    state = load_table(table_id)
+    if not state.may_fill(user.pk):
+        raise Forbidden(_("Only the player who has waited longest can fill the table with bots."))
+    _add(table, state.seats, [HouseBot(level)] * (table.players - len(state.seats)))
+
+
+@transaction.atomic
+def rematch(table_id: str, user: User) -> Table:
+    """The first to ask opens a table like the finished one, and the others join it. The lobby doesn't list it."""
+    user = _lock_user(user)
+    old = lock_table(table_id)
+    seats = list(old.seats.all())
+    if not any(seat.user_id == user.pk for seat in seats):
+        raise Forbidden(_("Only a game's players can ask for a rematch."), code="not_seated")
+    if old.status != Table.Status.FINISHED or old.event:
+        raise Conflict(_("Only a finished game outside a tournament can have a rematch."), code="no_rematch")
+    if table := Table.objects.select_for_update(no_key=True).filter(rematch_of=old).first():
+        if table.status != Table.Status.CANCELLED:
+            join_table(table.id, user, table.key)
+            return table
+        Table.objects.filter(pk=table.pk).update(rematch_of=None)
+    # The same key, so that whoever watched can follow.
+    table = Table(
+        variant=old.variant, players=old.players, move_seconds=old.move_seconds, key=old.key, rematch_of=old
+    )
+    _open(user, table, [seat.bot for seat in seats if seat.bot], None if old.rated else False)
+    touch(old)
+    return table
+
+
+def expire_unfilled() -> None:
+    overdue = Table.objects.filter(status=Table.Status.WAITING, expires_at__lte=timezone.now())
+    with transaction.atomic():
+        for table in overdue.select_for_update(skip_locked=True, no_key=True)[:200]:
+            cancel(table, Table.Cancelled.EXPIRED)
+
+
+def lock_table(table_id: str) -> Table:
+    """Locks are taken in the order: user, running game, table."""
+    tables = Table.objects.select_for_update(no_key=True)
+    if not is_short_id(table_id) or (table := tables.filter(pk=table_id).first()) is None:
+        raise no_such_table()
+    return table
+
+
+def touch(table: Table) -> None:
+    """Tells watchers that a table which isn't running has changed."""
+    Table.objects.filter(pk=table.pk).update(version=F("version") + 1)
+    announce.changed(table.id)
+    if table.status == Table.Status.WAITING:
+        broadcast.nudge("lobby")
+
+
+def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
+    """The caller holds the table's lock."""
+    table.status, table.cancelled_because, table.reason = Table.Status.CANCELLED, because, reason
+    table.expires_at = None
+    table.version += 1
+    table.save(update_fields=["status", "cancelled_because", "reason", "expires_at", "version"])
+    table.seats.update(active=False)
+    announce.changed(table.id)
+    broadcast.nudge("lobby")
+
+
+def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> Table:
+    variant = table.variant
+    if variant.archived:
+        raise Invalid(_("This variant is no longer played."), code="no_such_variant")
+    table.rules = rules_for(variant, table.players).to_dict()
+    _check_levels(bots)
+    if len(bots) >= table.players:
+        raise Invalid(_("That many bots would leave no seat for you."), code="too_many_bots")
+    if not MIN_MOVE_SECONDS <= table.move_seconds <= MAX_MOVE_SECONDS:
+        raise Invalid(_("The time for a move must be from 5 seconds to 7 days."), code="bad_clock")
+    user = _lock_user(user)
+    if rated and not variant.rated:
+        raise Invalid(_("Games of this variant are never rated."), code="unrated_variant")
+    if rated and user.is_guest:
+        raise Invalid(_("Guests play unrated. Sign up to play rated games."), code="guests_are_unrated")
+    _check_quota(user)
+    NEW_TABLES.hit(user.pk)
+
+    table.creator = user
+    table.rated = variant.rated and not user.is_guest if rated is None else rated
+    table.expires_at = timezone.now() + _patience(table)
+    table.save(force_insert=True)
+    _add(table, [], [user, *map(HouseBot, bots)])
+    return table
+
+
+def _patience(table: Table) -> timedelta:
+    if table.move_seconds >= SLOW_SECONDS:
+        return timedelta(days=7)
+    # An invitation may wait for the evening; a public table's opener soon stops looking.
+    return timedelta(days=1) if table.private and not table.rematch_of_id else timedelta(minutes=30)
+
+
+def _add(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) -> None:
+    added = new_seats(table, players, seats)
+    if len(seats) + len(added) == table.players:
+        start(table, seats + added)
+    else:
+        Seat.objects.bulk_create(added)
+        announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])
+        touch(table)
+
+
+def _lock_user(user: User) -> User:
+    """Makes the quota exact, and keeps an account that is being closed from sitting down."""
+    locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if not locked.is_active:
+        raise Forbidden(_("This account is suspended or closed."))
+    return locked
+
+
+def _check_quota(user: User) -> None:
+    detail = _("You can sit at %(most)d tables at once. Finish or leave one first.") % {
+        "most": MOST_OPEN_TABLES
+    }
+    throttle.check_quota(Seat.objects.filter(user=user, active=True).count(), MOST_OPEN_TABLES, detail)
+
+
+def _check_levels(levels: Sequence[str]) -> None:
+    if not set(levels) <= set(LEVELS):
+        detail = _("The levels of house bots are: %(levels)s.") % {"levels": ", ".join(LEVELS)}
+        raise Invalid(detail, code="no_such_bot")
+
+
+def _require_waiting(table: Table) -> None:
+    if table.status == Table.Status.CANCELLED:
+        raise Conflict(_("This table was cancelled."), code="cancelled")
+    if table.status != Table.Status.WAITING:
+        raise Conflict(_("This table is full, and its game has started."), code="table_full")

@@ -1,0 +1,63 @@
+"""The one way in which a running game changes: lock it, change it, store it, and tell the rest after commit."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from django.db import transaction
+
+from games.models import Seat, Table
+from games.running import Running
+from games.services import announce, endings, store
+from punkbase import broadcast
+from punkbase.tasks import enqueue
+
+
+@contextmanager
+def locked(table_id: str, *, wait: bool = True) -> Iterator[Running | None]:
+    """Yields the game to be changed, or None if it isn't running or, without `wait`, is being changed."""
+    with transaction.atomic():
+        running = store.read(table_id, lock=True, wait=wait)
+        if running is None:
+            yield None
+            return
+        version = running.version
+        yield running
+        _store(table_id, running, moved_on=running.version != version)
+
+
+def wake_bots(table_id: str, running: Running) -> None:
+    if running.waiting_bots:
+        enqueue("games.play_out" if running.bots_alone else "games.move_bots", table_id)
+
+
+def _store(table_id: str, running: Running, *, moved_on: bool) -> None:
+    now = time.time()
+    store.save(table_id, running, now)
+    for turn, seat, reason in running.new_forfeits:
+        Seat.objects.filter(table_id=table_id, position=seat).update(
+            forfeit=reason, forfeit_turn=turn, forfeited_at=datetime.fromtimestamp(now, UTC)
+        )
+
+    if running.over:
+        _finish(table_id, running, datetime.fromtimestamp(now, UTC))
+    if running.over or running.new_forfeits:
+        announce.changed(table_id)
+    elif moved_on:
+        announce.resolved(table_id, running)
+    else:
+        for turn, seat, laid in running.new_moves:
+            announce.moved(table_id, turn, seat, laid)
+    if moved_on:
+        wake_bots(table_id, running)
+
+
+def _finish(table_id: str, running: Running, now: datetime) -> None:
+    game = running.game
+    Table.objects.filter(pk=table_id).update(
+        status=Table.Status.FINISHED, version=running.version, finished_at=now, abandoned=game.abandoned
+    )
+    store.save_results(table_id, game, now)
+    endings.announce(table_id)
+    broadcast.nudge("lobby")

@@ -1,0 +1,10 @@
+from games.services import clocks, endings, house, reminders, tables
+from punkbase.tasks import task
+
+task("games.move_bots", queue="live")(house.move_bots)
+task("games.sweep_clocks", queue="live", every=1)(clocks.sweep)
+task("games.play_out")(house.play_out)
+task("games.deliver_ending")(endings.deliver)
+task("games.deliver_missed_endings", every=5)(endings.deliver_missed)
+task("games.expire_tables", every=30)(tables.expire_unfilled)
+task("games.remind", queue="analysis", every=60)(reminders.remind)

@@ -1,0 +1,53 @@
+"""Fixtures for every test that uses the site's code in this process. The servers come from tests/servers.py."""
+
+from collections import deque
+
+import pytest
+from celery import current_app
+from django.db import connection
+
+from punkbase import redis, tasks
+
+
+class Worker:
+    """Stands in for the broker: keeps the tasks that were sent, and runs them here when asked."""
+
+    def __init__(self):
+        self.sent = deque()
+
+    def commit(self):
+        """Runs what waits for a commit that a test's own transaction will never make."""
+        while connection.run_on_commit:
+            connection.run_on_commit.pop(0)[1]()
+
+    def drain(self):
+        """Runs every task, and those that they send, until none is left. Countdowns are not waited for."""
+        for _ in range(100_000):
+            self.commit()
+            if not self.sent:
+                return
+            name, ids = self.sent.popleft()
+            self.run(name, *ids)
+        pytest.fail("Tasks keep sending tasks.")
+
+    def run(self, name, *ids):
+        current_app.tasks[name].run(*ids)
+
+    def lose_tasks(self):
+        self.commit()
+        self.sent.clear()
+
+
+@pytest.fixture(autouse=True)
+def worker(monkeypatch):
+    worker = Worker()
+    monkeypatch.setattr(tasks, "_send", lambda name, ids, queue, countdown: worker.sent.append((name, ids)))
+    return worker
+
+
+@pytest.fixture(autouse=True)
+def _fresh_limits(request):
+    if {"db", "transactional_db", "client"} & set(request.fixturenames) or request.node.get_closest_marker(
+        "django_db"
+    ):
+        redis.client().flushdb()
