@@ -2,7 +2,7 @@
 
 import os
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "punksite.settings")
 
@@ -10,3 +10,8 @@ app = Celery("punk")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 # The current app is otherwise per thread, and web processes send tasks from many.
 app.set_default()
+
+
+@signals.setup_logging.connect
+def _keep_djangos_logging(**_: object) -> None:
+    """With any receiver here, Celery leaves logging as the settings made it."""

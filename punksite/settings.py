@@ -1,23 +1,40 @@
-"""Settings, all from the environment. The launcher fills in what an operator has not."""
+"""Settings, all from the environment: see docs/hosting.md. The launcher fills in what an operator has not."""
 
-from pathlib import Path
+from urllib.parse import urlsplit
 
+import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
-from psycopg.conninfo import conninfo_to_dict
 
-env = environ.Env()
-PACKAGE_DIR = Path(__file__).resolve().parent
+from punksite import environment as env
 
-SECRET_KEY = env.str("PUNK_SECRET_KEY")
-DEBUG = env.bool("PUNK_DEBUG", default=False)
-ALLOWED_HOSTS = env.list("PUNK_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-PUNK_THROTTLE = env.str("PUNK_THROTTLE", default="on").lower() != "off"
-# The site's public address, for links in mail and calendars.
-PUNK_URL = env.str("PUNK_URL", default="http://127.0.0.1:8000").rstrip("/")
-PUNK_MAIL = bool(env.str("EMAIL_URL", default=""))
+django_stubs_ext.monkeypatch()  # lets ModelAdmin[Table] and its like be written at run time
+
+SECRET_KEY = env.text("PUNK_SECRET_KEY")
+DEBUG = env.switch("PUNK_DEBUG", False)
+PUNK_THROTTLE = env.switch("PUNK_THROTTLE", True)
+PUNK_METRICS_TOKEN = env.text("PUNK_METRICS_TOKEN", "")
+PUNK_ACCESS_LOG = env.switch("PUNK_ACCESS_LOG", False)
+
+# The site's public address, for links in mail and calendars. An https one means that a proxy is in front.
+PUNK_URL = env.origin("PUNK_URL", "http://127.0.0.1:8000")
+_https = PUNK_URL.startswith("https:")
+_host = urlsplit(PUNK_URL).hostname or ""
+_host = f"[{_host}]" if ":" in _host else _host
+PUNK_PROXIES = env.words("PUNK_PROXIES", "127.0.0.1 ::1" if _https else "")
+ALLOWED_HOSTS = [_host, *env.words("PUNK_ALLOWED_HOSTS", "localhost 127.0.0.1 [::1]")]
+CSRF_TRUSTED_ORIGINS = [PUNK_URL]
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_HSTS_SECONDS = env.number("PUNK_HSTS_SECONDS", 30 * 86400) if _https else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+# Browsers refuse this header over plain HTTP, with an error in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
+
+PUNK_MAIL = bool(env.text("EMAIL_URL", ""))
 if PUNK_MAIL:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(environ.Env.email_url_config(env.text("EMAIL_URL")))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 
 INSTALLED_APPS = [
     "punksite",
@@ -42,8 +59,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "punksite.middleware.OperatorMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "punksite.middleware.CompressionMiddleware",
+    "punksite.middleware.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -72,25 +91,54 @@ TEMPLATES = [
     }
 ]
 
-# libpq's own parser, so that a URL means here what it means to psql and pg_dump.
-_database = conninfo_to_dict(env.str("DATABASE_URL"))
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": _database.pop("dbname", "punk"),
-        **{key.upper(): _database.pop(key, "") for key in ("user", "password", "host", "port")},
-        "OPTIONS": {**_database, "pool": {"min_size": 1, "max_size": 16, "timeout": 3}},
-    }
+DATABASE_URL = env.text("DATABASE_URL")
+DATABASES = {"default": {"ENGINE": "punksite.database", **env.database(DATABASE_URL)}}
+DATABASES["default"]["OPTIONS"]["pool"] = {
+    "min_size": 1,
+    "max_size": env.number("PUNK_DATABASE_CONNECTIONS", 16, least=2),
+    "timeout": 3,
+    # Give up soon and try afresh on demand. The pool's own pauses double, and would outlast an outage.
+    "reconnect_timeout": 1,
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = env.str("REDIS_URL")
+REDIS_URL = env.text("REDIS_URL")
 
-CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1).replace("?db=", "?virtual_host=")
-# Sending must fail at once while Redis is down: a move is waiting for it.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+CELERY_BROKER_URL = env.broker_url(REDIS_URL)
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    # Sending must fail at once while Redis is down: a move is waiting for it.
+    "max_retries": 0,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 3,
+    "visibility_timeout": 120,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
+
+_log_level = env.choice("PUNK_LOG_LEVEL", "info", ("debug", "info", "warning", "error")).upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "class": "punksite.logs.Formatter",
+            "format": f"%(asctime)s %(levelname)s {env.text('_PUNK_PART', 'manage')} %(name)s: %(message)s",
+            "datefmt": "%Y-%m-%d %H:%M:%S",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": _log_level},
+    "loggers": {
+        "django": {"handlers": [], "level": "INFO"},
+        "django.request": {"level": "ERROR"},
+        # These would otherwise add a line for every task, socket or attempt to connect.
+        **{name: {"level": "WARNING"} for name in ("asyncio", "celery", "kombu", "uvicorn", "websockets")},
+        "psycopg": {"level": "ERROR"},
+    },
+}
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["accounts.hashers.Argon2idHasher"]
@@ -106,6 +154,7 @@ LANGUAGES = [("en", "English"), ("sr-latn", "Srpski")]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
+# Served straight from the apps, so there is nothing to collect and no state in a web process.
 WHITENOISE_USE_FINDERS = True
 
 CONTENT_SECURITY_POLICY = {

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import stat
+from argparse import ArgumentParser
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,11 @@ def default_path() -> Path:
     if CHECKOUT:
         return CHECKOUT / ".data"
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "punk"
+
+
+def add_data_argument(parser: ArgumentParser) -> None:
+    default = str(default_path()).replace("%", "%%")
+    parser.add_argument("--data", metavar="DIR", help=f"the data folder; default {default}")
 
 
 @dataclass(frozen=True)

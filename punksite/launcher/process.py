@@ -74,7 +74,7 @@ class Process:
     def start(
         self, command: Sequence[str], *, tied: bool, pass_fds: Sequence[int] = (), **options: Any
     ) -> None:
-        """Start it in a session of its own, out of reach of the terminal's Ctrl-C.
+        """Start it in a process group of its own, out of reach of the terminal's Ctrl-C.
 
         A `tied` process is told to stop when this one dies.
         """
@@ -93,7 +93,7 @@ class Process:
                 command,
                 stdin=subprocess.DEVNULL,
                 pass_fds=(lock, *pass_fds),
-                start_new_session=True,
+                process_group=0,
                 preexec_fn=in_child,
                 **options,
             )

@@ -1,0 +1,60 @@
+"""`punk serve`: the whole site in the foreground."""
+
+import os
+import shlex
+import signal
+import socket
+from argparse import ArgumentParser
+from contextlib import suppress
+
+from punksite.launcher import network
+from punksite.launcher.errors import say
+from punksite.launcher.folder import CHECKOUT, DataFolder, add_data_argument
+from punksite.launcher.servers import Servers
+from punksite.launcher.site import Site, claim
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def _interrupt(*_: object) -> None:
+    # Only once: an impatient second Ctrl-C must not cut the shutdown short and leave servers behind.
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _announce(listener: socket.socket, data: DataFolder | None) -> None:
+    manage = "./punk manage" if CHECKOUT else "punk manage"
+    if data:
+        manage += f" --data {shlex.quote(str(data.path))}"
+    local = network.local_url(listener)
+    others = dict.fromkeys([os.environ["PUNK_URL"].rstrip("/"), *network.network_urls(listener)])
+    lines = [f"Punk is ready at {local}/"]
+    lines += [f"From other devices: {url}/" for url in others if url != local]
+    lines += [f"To make an admin:   {manage} createsuperuser", "To stop:            Ctrl-C"]
+    print("\n".join(lines), flush=True)
+
+
+def main(argv: list[str]) -> int:
+    parser = ArgumentParser("punk serve", description="Run the whole site in the foreground.")
+    network.add_address_arguments(parser)
+    add_data_argument(parser)
+    arguments = parser.parse_args(argv)
+    for number in _STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, _interrupt)
+    folder = DataFolder.open(arguments.data)
+    with suppress(KeyboardInterrupt), claim(folder), network.listen(arguments.host, arguments.port) as listener:
+        servers = Servers(folder)
+        site = Site(folder, servers, listener)
+        say(f"Starting Punk with its data in {folder.path} ...")
+        with servers:
+            try:
+                site.start()
+                _announce(listener, folder if arguments.data else None)
+                site.watch()
+            finally:
+                with suppress(OSError):  # the terminal may be gone
+                    say("Stopping ...")
+                site.stop()
+    return 0

@@ -1,0 +1,117 @@
+"""A whole site on one machine: the servers, the web processes, the workers and beat."""
+
+import http.client
+import json
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from subprocess import DEVNULL
+from urllib.parse import urlsplit
+
+from punksite.launcher import network
+from punksite.launcher.errors import LaunchError, say
+from punksite.launcher.folder import DataFolder
+from punksite.launcher.locks import open_lock, try_lock
+from punksite.launcher.process import PUNK, Process, run_punk
+from punksite.launcher.servers import Servers
+from punksite.launcher.supervisor import Part, stop_together
+from punksite.roles import BACKGROUND
+
+_START_SECONDS = 180
+_STOP_SECONDS = 5
+
+
+@contextmanager
+def claim(folder: DataFolder) -> Iterator[None]:
+    """Be the only site on this folder, and stop whatever a killed one left running."""
+    lock = open_lock(folder.run / "serve.lock")
+    try:
+        if not try_lock(lock):
+            holder = os.read(lock, 32).decode().strip()
+            raise LaunchError(
+                f"the data folder {folder.path} is already in use by another punk (process {holder}). "
+                "Stop that one, or choose another folder with --data."
+            )
+        os.ftruncate(lock, 0)
+        os.write(lock, b"%d\n" % os.getpid())
+        names = [*BACKGROUND, *(path.stem for path in folder.run.glob("web*.pid"))]
+        stop_together([Process(name, folder.run) for name in names], 1)
+        yield
+    finally:
+        os.close(lock)
+
+
+def _web_names() -> list[str]:
+    count = os.environ.get("PUNK_WEB_PROCESSES") or "1"
+    if count not in map(str, range(1, 65)):
+        raise LaunchError(f"PUNK_WEB_PROCESSES must be a number from 1 to 64, not {count!r}.")
+    return ["web", *(f"web-{number}" for number in range(2, int(count) + 1))]
+
+
+class Site:
+    def __init__(self, folder: DataFolder, servers: Servers, listener: socket.socket) -> None:
+        self._listener = listener
+        self._servers = servers
+        self.url = network.local_url(listener)
+        # The launcher holds the port, so while a web process restarts, callers wait instead of failing.
+        roles = {name: ["web", "--fd", str(listener.fileno())] for name in _web_names()}
+        roles |= {name: [name] for name in BACKGROUND}
+        self._children = []
+        for name, arguments in roles.items():
+            process = Process(name, folder.run)
+            shared = [listener.fileno()] if arguments[0] == "web" else []
+            # Logs go to standard error. Standard output has only Celery's goodbyes.
+            start = partial(process.start, [*PUNK, "run", *arguments], tied=True, pass_fds=shared, stdout=DEVNULL)
+            self._children.append(Part(process, start))
+        self._parts = [Part(each.process, partial(servers.start, each)) for each in servers.embedded]
+        self._parts += self._children
+
+    def start(self) -> None:
+        """Return once the site can play."""
+        os.environ.update(self._servers.environment() | self._addresses())
+        say("Bringing the database up to date ...")
+        run_punk("run", "migrate")
+        say("Starting the web server, the workers and beat ...")
+        for child in self._children:
+            child.start()
+        deadline = time.monotonic() + _START_SECONDS
+        while trouble := self._trouble():
+            if time.monotonic() > deadline:
+                raise LaunchError(f"the site did not come up in {_START_SECONDS} seconds. {trouble}")
+            self._revive()
+            for part in self._parts:
+                if part.early_deaths >= 2:
+                    raise LaunchError(f"{part.process.name} keeps stopping; the reason is above.")
+
+    def watch(self) -> None:
+        while True:
+            self._revive()
+
+    def stop(self) -> None:
+        stop_together([child.process for child in self._children], _STOP_SECONDS)
+
+    def _revive(self) -> None:
+        time.sleep(0.2)
+        for part in self._parts:
+            part.revive()
+
+    def _addresses(self) -> dict[str, str]:
+        if os.environ.get("PUNK_URL"):
+            return {}
+        found = {"PUNK_URL": [*network.network_urls(self._listener), self.url][0]}
+        if not network.is_loopback(self._listener) and not os.environ.get("PUNK_ALLOWED_HOSTS"):
+            # A home network knows this machine by names that we can't list. Mail uses PUNK_URL, never Host.
+            found["PUNK_ALLOWED_HOSTS"] = "*"
+        return found
+
+    def _trouble(self) -> str:
+        try:
+            with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=5)) as connection:
+                connection.request("GET", "/healthz")
+                answer = connection.getresponse()
+                return "" if answer.status == 200 else str(json.load(answer)["detail"])
+        except (OSError, ValueError, http.client.HTTPException):
+            return "The web server does not answer."

@@ -1,0 +1,70 @@
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import add_never_cache_headers
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+from punksite.health import healthz
+
+log = logging.getLogger("punksite.requests")
+
+_SLOW_SECONDS = 1
+_OPERATOR_VIEWS: dict[str, Callable[[HttpRequest], HttpResponse]] = {"/healthz": healthz}
+
+
+class OperatorMiddleware:
+    """Logs requests, and answers probes. It goes first: a probe comes by any host name and by plain HTTP."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if view := _OPERATOR_VIEWS.get(request.path.removesuffix("/")):
+            if request.method not in ("GET", "HEAD"):
+                return HttpResponseNotAllowed(["GET", "HEAD"])
+            response = view(request)
+            add_never_cache_headers(response)
+            return response
+        started = time.monotonic()
+        response = self.get_response(request)
+        seconds = time.monotonic() - started
+        if settings.PUNK_ACCESS_LOG or seconds >= _SLOW_SECONDS:
+            level = logging.WARNING if seconds >= _SLOW_SECONDS else logging.INFO
+            line = (request.META.get("REMOTE_ADDR"), request.method, request.path, response.status_code)
+            log.log(level, "%s %s %r %d in %d ms", *line, seconds * 1000, extra={"request": request})
+        return response
+
+
+class CompressionMiddleware(GZipMiddleware):
+    """Compresses text. Streams are left alone, since an event must not wait in a buffer."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        kind = response.get("Content-Type", "")
+        is_text = kind.startswith("text/") or "json" in kind or "svg" in kind
+        if isinstance(response, HttpResponse) and is_text and response.status_code != 206:
+            return super().process_response(request, response) if len(response.content) > 1400 else response
+        return response
+
+
+class StaticFilesMiddleware(WhiteNoiseMiddleware):
+    """Sends each file whole: under ASGI, Django would gather WhiteNoise's stream anyway, with a warning."""
+
+    @staticmethod
+    def serve(static_file: Any, request: HttpRequest) -> HttpResponse:
+        found = static_file.get_response(request.method, request.META)
+        response = HttpResponse(status=int(found.status), headers=dict(found.headers))
+        if found.file:
+            try:
+                response.content = found.file.read()
+            finally:
+                found.file.close()
+            response["Content-Length"] = len(response.content)
+        elif found.status == 304:
+            del response["Content-Type"]
+        return response

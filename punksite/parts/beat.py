@@ -1,0 +1,24 @@
+from datetime import timedelta
+from typing import Any
+
+from celery.beat import Scheduler
+
+from punksite import heartbeats
+from punksite.celery import app
+
+
+class _Scheduler(Scheduler):
+    """Keeps no file. Every periodic task is a sweep over rows, so each simply runs at the start too."""
+
+    def setup_schedule(self) -> None:
+        self.merge_inplace(self.app.conf.beat_schedule)
+        for entry in self.schedule.values():
+            entry.last_run_at = self.app.now() - timedelta(days=365)
+
+    def tick(self, *args: Any, **kwargs: Any) -> Any:
+        heartbeats.beat("beat")
+        return super().tick(*args, **kwargs)
+
+
+def run() -> None:
+    app.Beat(scheduler=_Scheduler, max_interval=heartbeats.EVERY_SECONDS, quiet=True).run()  # type: ignore[attr-defined]

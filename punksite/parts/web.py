@@ -1,0 +1,33 @@
+import gc
+import socket
+
+import uvicorn
+from django.conf import settings
+from django.urls import get_resolver
+
+_LARGEST_FRAME = 4096
+
+
+def run(listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        "punksite.asgi:application",
+        loop="uvloop",
+        http="httptools",
+        ws="websockets-sansio",
+        ws_max_size=_LARGEST_FRAME,
+        # Deflate keeps buffers for every socket, and compresses one message again for each who gets it.
+        ws_per_message_deflate=False,
+        # uvicorn's own lines hold the query, and so a private table's key.
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.PUNK_PROXIES),
+        forwarded_allow_ips=settings.PUNK_PROXIES,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=2,
+    )
+    config.load()
+    get_resolver().check()  # imports every view now, instead of during the first request
+    # What has been loaded lives for ever. Scanning it again and again would pause every socket.
+    gc.freeze()
+    uvicorn.Server(config).run(sockets=[listener])
