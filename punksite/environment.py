@@ -14,7 +14,9 @@ _SWITCH = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", 
 def text(name: str, default: str | None = None) -> str:
     value = os.environ.get(name, "").strip() or default
     if value is None:
-        raise ImproperlyConfigured(f"{name} is not set. `punk serve` and `punk manage` fill it in themselves.")
+        raise ImproperlyConfigured(
+            f"{name} is not set. `punk serve` and `punk manage` fill it in themselves."
+        )
     return value
 
 

@@ -44,7 +44,11 @@ def main(argv: list[str]) -> int:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, _interrupt)
     folder = DataFolder.open(arguments.data)
-    with suppress(KeyboardInterrupt), claim(folder), network.listen(arguments.host, arguments.port) as listener:
+    with (
+        suppress(KeyboardInterrupt),
+        claim(folder),
+        network.listen(arguments.host, arguments.port) as listener,
+    ):
         servers = Servers(folder)
         site = Site(folder, servers, listener)
         say(f"Starting Punk with its data in {folder.path} ...")

@@ -49,7 +49,9 @@ class DataFolder:
         except OSError as error:
             raise LaunchError(f"can't use {folder.path} as the data folder: {error.strerror}.") from error
         if owner != os.geteuid():
-            raise LaunchError(f"the data folder {folder.path} belongs to user {owner}. Run punk as that user.")
+            raise LaunchError(
+                f"the data folder {folder.path} belongs to user {owner}. Run punk as that user."
+            )
         return folder
 
     @property

@@ -20,7 +20,9 @@ def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", metavar="H", help="default 127.0.0.1; 0.0.0.0 lets other devices in"
     )
-    parser.add_argument("--port", default=8000, type=_port, metavar="N", help="default 8000; 0 takes a free one")
+    parser.add_argument(
+        "--port", default=8000, type=_port, metavar="N", help="default 8000; 0 takes a free one"
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:

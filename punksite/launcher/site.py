@@ -64,7 +64,9 @@ class Site:
             process = Process(name, folder.run)
             shared = [listener.fileno()] if arguments[0] == "web" else []
             # Logs go to standard error. Standard output has only Celery's goodbyes.
-            start = partial(process.start, [*PUNK, "run", *arguments], tied=True, pass_fds=shared, stdout=DEVNULL)
+            start = partial(
+                process.start, [*PUNK, "run", *arguments], tied=True, pass_fds=shared, stdout=DEVNULL
+            )
             self._children.append(Part(process, start))
         self._parts = [Part(each.process, partial(servers.start, each)) for each in servers.embedded]
         self._parts += self._children

@@ -27,7 +27,9 @@ class Part:
                 return
             self.early_deaths = self.early_deaths + 1 if now - self._started_at < _STEADY_SECONDS else 0
             self._restart_at = now + min(_LONGEST_PAUSE, 0.5 * self.early_deaths)
-            say(f"{time.strftime('%F %T', time.gmtime())} WARNING launcher: {self._obituary()}; restarting it")
+            say(
+                f"{time.strftime('%F %T', time.gmtime())} WARNING launcher: {self._obituary()}; restarting it"
+            )
         if now >= self._restart_at:
             self._restart_at = None
             try:
@@ -40,7 +42,9 @@ class Part:
         code = self.process.exit_code
         if code is None:
             return f"{self.process.name} has stopped"
-        return f"{self.process.name} " + (f"was killed by signal {-code}" if code < 0 else f"exited with {code}")
+        return f"{self.process.name} " + (
+            f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
+        )
 
 
 def stop_together(processes: list[Process], seconds: float) -> None:
