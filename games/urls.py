@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from games.pages.table import table_page
 
 app_name = "games"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("tables/<str:id>/", table_page, name="table")]

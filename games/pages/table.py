@@ -1,0 +1,65 @@
+"""One page for a table's whole life. It carries the table's first state, and its script follows the rest."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.services.guests import start_guest
+from games.models import Table
+from games.services import tables
+from games.services.payload import table_json
+from games.services.state import TableState, visible_table
+from punkbase.errors import Conflict, Forbidden, TooMany
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def table_page(request: HttpRequest, id: str) -> HttpResponse:
+    state = visible_table(id, request.user.pk, request.GET.get("key"))
+    table = state.table
+    # Whoever gets this far has the key or a seat, so links may carry it.
+    query = f"?{urlencode({'key': table.key})}" if table.key else ""
+    address = reverse("games:table", args=[id]) + query
+    if request.method == "POST":
+        _join(request, state)
+        return redirect(address)
+    context = {
+        "table": table_json(state, request.user.pk),
+        "clock": _describe_clock(table.move_seconds),
+        "key_query": query,
+        "invitation_url": request.build_absolute_uri(address),
+    }
+    return render(request, "games/table.html", context)
+
+
+def _join(request: HttpRequest, state: TableState) -> None:
+    """Someone too late for a seat is told so, and stays to watch."""
+    try:
+        if not request.user.is_authenticated and state.table.status != Table.Status.WAITING:
+            raise Conflict(_("This table has no free seat any more."))
+        tables.join_table(state.id, start_guest(request), state.table.key)
+    except (Conflict, Forbidden, TooMany) as refusal:
+        messages.error(request, refusal.detail)
+
+
+def _describe_clock(seconds: int) -> str:
+    if seconds % 86400 == 0:
+        count = seconds // 86400
+        text = ngettext("%(count)d day a move", "%(count)d days a move", count)
+    elif seconds % 3600 == 0:
+        count = seconds // 3600
+        text = ngettext("%(count)d hour a move", "%(count)d hours a move", count)
+    elif seconds % 60 == 0:
+        count = seconds // 60
+        text = ngettext("%(count)d minute a move", "%(count)d minutes a move", count)
+    else:
+        count = seconds
+        text = ngettext("%(count)d second a move", "%(count)d seconds a move", count)
+    return text % {"count": count}

@@ -1,0 +1,108 @@
+// The end of the game: places, ratings and what to do next.
+import { post } from "../../site/js/api.js";
+import { el, fill, setText } from "../../site/js/dom.js";
+import { markVisited } from "../../site/js/summons.js";
+import { chime, cueTitle } from "./cues.js";
+import { announce, changes, onPress, part } from "./page.js";
+
+const signed = new Intl.NumberFormat(document.documentElement.lang, {
+  signDisplay: "exceptZero",
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+});
+
+const winnersOf = (table) => table.seats.filter((seat) => seat.place === 1 && !seat.forfeit);
+
+function headline(table) {
+  const winners = winnersOf(table);
+  if (!winners.length) return gettext("Everyone forfeited");
+  if (winners.includes(table.seats[table.you])) return winners.length > 1 ? gettext("You share the win!") : gettext("You win!");
+  return winners.length > 1 ? gettext("A shared win") : fill(gettext("%(name)s wins"), { name: winners[0].name });
+}
+
+const change = (amount) => el("strong", { class: amount < 0 ? "bad" : "good" }, signed.format(amount));
+
+export function showCancelled(table) {
+  const cause = {
+    expired: gettext("It did not fill up in time."),
+    empty: gettext("Everyone left before the start."),
+  }[table.cancelled_because];
+  setText(part("cancelled-reason"), cause ?? `${gettext("It was called off, and counts for nothing.")} ${table.reason ?? ""}`);
+  part("table").removeAttribute("data-playing");
+  cueTitle("");
+  announce(part("cancelled-title").textContent);
+}
+
+export class Ending {
+  #placesChanged = changes();
+  #reasonsChanged = changes();
+  #invited = false;
+
+  constructor(feed, ratings) {
+    this.ratings = ratings;
+    onPress(part("rematch"), async () => {
+      const { id, key } = await post(feed.path("rematch/"));
+      markVisited(id);
+      location.assign(`/tables/${id}/${key ? `?key=${encodeURIComponent(key)}` : ""}`);
+    });
+  }
+
+  /** `justNow` is whether this page saw the game running. */
+  show(table, justNow) {
+    const opening = part("result").hidden;
+    part("result").hidden = false;
+    part("result").classList.toggle("won", winnersOf(table).includes(table.seats[table.you]));
+    setText(part("result-title"), headline(table));
+    this.#drawPlaces(table);
+    this.#drawReasons(table);
+    this.#drawRematch(table);
+    if (!justNow) return;
+    cueTitle(document.hidden ? headline(table) : "");
+    if (!opening) return;
+    chime("end");
+    document.addEventListener("visibilitychange", () => cueTitle(""), { once: true });
+    part("result-title").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+
+  #drawRematch(table) {
+    part("rematch").hidden = table.you === null || Boolean(table.tournament);
+    setText(part("rematch"), table.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+    if (table.rematch && !this.#invited && !part("rematch").hidden) announce(gettext("A rematch has been offered."));
+    this.#invited = Boolean(table.rematch);
+  }
+
+  #drawPlaces(table) {
+    const entries = table.seats.map((seat, position) => ({ ...seat, position, rating: this.ratings.of(table, position) }));
+    if (!this.#placesChanged(entries)) return;
+    const { scores } = table.view;
+    entries.sort((a, b) => a.place - b.place || scores[b.position] - scores[a.position]);
+    const rows = entries.map(({ name, place, forfeit, position, rating }) => {
+      const moved = rating?.changes.find(({ ladder }) => ladder === rating.ladder) ?? rating?.changes[0];
+      return el(
+        "tr",
+        { class: position === table.you ? "you" : null },
+        el("td", { class: "place" }, place),
+        el(
+          "th",
+          { scope: "row", class: "name" },
+          rating?.profile ? el("a", { href: rating.profile }, name) : name,
+          forfeit ? [" ", el("span", { class: "badge" }, gettext("Forfeit"))] : null,
+        ),
+        el("td", { class: "number" }, scores[position]),
+        el("td", { class: "number" }, moved ? [`${Math.round(moved.after)} `, change(moved.change)] : this.ratings.label(table, position) || "–"),
+      );
+    });
+    part("places").tBodies[0].replaceChildren(...rows);
+  }
+
+  #drawReasons(table) {
+    const { status, detail } = this.ratings;
+    const mine = (table.you !== null && this.ratings.of(table, table.you)?.changes) || [];
+    if (!this.#reasonsChanged(status, detail, mine)) return;
+    const lines = mine.map((entry) => el("p", { class: "reason" }, el("strong", {}, `${entry.ladder_name}: `), change(entry.change), ` ${entry.reason}`));
+    const note = status === "pending" ? gettext("Working out the ratings…") : detail;
+    if (note) lines.push(el("p", { class: "reason muted" }, note));
+    part("result-reasons").replaceChildren(...lines);
+  }
+}

@@ -1,0 +1,65 @@
+// The table page: shows the waiting room, the game or its end, as the feed says.
+import { setText, toast } from "../../site/js/dom.js";
+import { markVisited } from "../../site/js/summons.js";
+import { Ending, showCancelled } from "./ending.js";
+import { Feed } from "./feed.js";
+import { announce, onPress, part } from "./page.js";
+import { Ratings } from "./ratings.js";
+import { Stage } from "./stage.js";
+import { Talk } from "./talk.js";
+import { WaitingRoom } from "./waiting.js";
+
+const first = JSON.parse(part("table-data").textContent);
+const feed = new Feed(first, first.key ?? new URLSearchParams(location.search).get("key"));
+const ratings = new Ratings(feed, draw);
+const room = new WaitingRoom(feed, ratings);
+const ending = new Ending(feed, ratings);
+const stage = new Stage(feed, ratings, (table) => table.status === "finished" && ending.show(table, first.status !== "finished"));
+const talk = new Talk(feed, stage.board);
+let status = first.status;
+
+function draw() {
+  const { table } = feed;
+  if (room.leaving) return;
+  const started = status === "waiting" && table.status === "playing";
+  if (table.status === "playing" && table.you !== null) markVisited(table.id);
+  status = part("table").dataset.status = table.status;
+  part("waiting").hidden = status !== "waiting";
+  part("cancelled").hidden = status !== "cancelled";
+  part("game").hidden = status === "waiting" || status === "cancelled";
+  part("watching").hidden = table.you !== null || status !== "playing";
+  ratings.follow(table);
+  talk.show(table);
+  if (status === "waiting") room.show(table);
+  else if (status === "cancelled") showCancelled(table);
+  else stage.update();
+  if (started) {
+    part("prompt").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  drawConnection();
+}
+
+function drawConnection() {
+  const node = part("connection");
+  const state = feed.connection;
+  const labels = {
+    connecting: gettext("Connecting…"),
+    live: gettext("Live"),
+    polling: gettext("Slow connection"),
+    offline: gettext("Offline, retrying…"),
+  };
+  node.hidden = status === "finished" || status === "cancelled";
+  if (state === "offline" && node.dataset.state !== state) announce(gettext("The connection is lost. Your move will be sent when it is back."));
+  if (state !== "offline" && node.dataset.state === "offline") announce(gettext("The connection is back."));
+  node.dataset.state = state;
+  setText(node, labels[state]);
+}
+
+feed.addEventListener("change", draw);
+feed.addEventListener("connection", drawConnection);
+feed.addEventListener("refused", ({ detail }) => toast(detail));
+feed.addEventListener("presence", ({ detail }) => stage.setPresent(detail.here));
+part("resign").addEventListener("click", () => part("resign-dialog").showModal());
+onPress(part("resign-confirm"), () => feed.act("resign"));
+draw();
