@@ -33,7 +33,7 @@ def _features(public: Public, seats: Ints, hands: Floats) -> Features:
     chance = exact_chances(odds, opponents)
     mine = public.scores[seats]
     best = public.scores[opponents_of(rules.hands)[seats]].max(1)
-    target = rules.target or 1000
+    target = public.target
     return Features(
         [
             3 * rank / rules.top_rank - 1.5,

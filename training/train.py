@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from games.bots.learned.network import Network, load_networks, save_networks
-from games.bots.learned.policy import KEEP_OUTPUTS, Policy
+from games.bots.learned.policy import Policy
 from games.engine import Rules
 from training.episode import Episode
 from training.league import alone_against, draw_rules, draw_seating
@@ -15,23 +15,22 @@ from training.optimiser import Learner, new_network
 from training.reference import Reference, load_policy
 
 _CRITIC = [56, 48, 24, 1]
-_FULL = {"read": [42, 32, 16, 3], "play": [60, 64, 32, 1], "keep": [45, 32, 16, KEEP_OUTPUTS]}
-_SMALL = {"play": [14, 24, 18, 1], "keep": [14, 20, KEEP_OUTPUTS]}
+_FULL = {"read": [42, 32, 16, 3], "play": [60, 64, 32, 1], "keep": [45, 32, 16, 3], "critic": _CRITIC}
+_SMALL = {"play": [14, 24, 18, 1], "keep": [14, 20, 3], "critic": _CRITIC}
+SIZES = {"strong": _FULL, "exploiter": _FULL, "reference": _SMALL}
 _FOUR = Rules.standard(4)
-_REPORT_SECONDS = 60
+_REPORT_SECONDS = 120
 
 
 def main(argv: list[str] | None = None) -> None:
     options = _parse(argv)
     rng = np.random.default_rng(options.seed)
-    small = options.role == "reference"
-    sizes = {**(_SMALL if small else _FULL), "critic": _CRITIC}
-    networks = {name: new_network(layers, rng) for name, layers in sizes.items()}
+    networks = {name: new_network(layers, rng) for name, layers in SIZES[options.role].items()}
     if options.start:
         networks |= load_networks(options.start)
     learners = {name: Learner(network) for name, network in networks.items()}
     averages = {name: learner.average for name, learner in learners.items()}
-    kind = Reference if small else Policy
+    kind = Reference if options.role == "reference" else Policy
     rivals = [load_policy(path) for path in options.rival]
 
     began = reported = time.process_time()
@@ -46,9 +45,13 @@ def main(argv: list[str] | None = None) -> None:
         if time.process_time() - reported > _REPORT_SECONDS:
             reported = time.process_time()
             _save(options.out, averages)
-            print(f"{progress:4.0%} {played:9,} games ", _report(kind(averages), rivals, rng), flush=True)
+            print(
+                f"{progress:4.0%} {played:9,} games ",
+                _report(kind(averages), rivals, options.report_games, rng),
+                flush=True,
+            )
     _save(options.out, averages)
-    print(f"done {played:9,} games ", _report(kind(averages), rivals, rng))
+    print(f"done {played:9,} games ", _report(kind(averages), rivals, options.report_games, rng))
 
 
 def _episode(
@@ -71,14 +74,14 @@ def _episode(
     return Episode(rules, seating, policy, rival, rng, learners)
 
 
-def _report(policy: Policy, rivals: list[Policy], rng: np.random.Generator) -> str:
+def _report(policy: Policy, rivals: list[Policy], games: int, rng: np.random.Generator) -> str:
     """Rough win shares at four players, to watch progress by. The benchmarks give the real ones."""
     fields: list[tuple[str | None, Policy | None]] = [(kind, None) for kind in ("random", "lowest", "greedy")]
     fields += [(None, rival) for rival in rivals]
     shares = [
         (
             kind or "rival",
-            Episode(_FOUR, alone_against(_FOUR, 2000, kind), policy, rival, rng).batch.wins()[0].mean(),
+            Episode(_FOUR, alone_against(_FOUR, games, kind), policy, rival, rng).batch.wins()[0].mean(),
         )
         for kind, rival in fields
     ]
@@ -93,7 +96,7 @@ def _save(path: Path, networks: dict[str, Network]) -> None:
 
 def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m training.train", description=__doc__)
-    parser.add_argument("role", choices=["strong", "reference", "exploiter"])
+    parser.add_argument("role", choices=SIZES)
     parser.add_argument("out", type=Path, help="where the weights go")
     parser.add_argument("--minutes", type=float, required=True, help="of CPU time")
     parser.add_argument("--start", type=Path, help="weights to go on from")
@@ -105,6 +108,7 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--temperature", type=float, nargs=2, default=[0.01, 0.003], help="the first and last entropy bonus"
     )
+    parser.add_argument("--report-games", type=int, default=1000, help="for each figure of progress")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args(argv)
     if options.role == "exploiter" and not options.rival:

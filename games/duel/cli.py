@@ -1,6 +1,7 @@
 """`punk duel`."""
 
 import argparse
+import gc
 import secrets
 import signal
 import sys
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_intermixed_args(argv)
     try:
         rules = _rules(options)
+        if max(rules.target or 0, rules.max_keep or 0) > 10**9:
+            parser.error("--target and --max-keep go up to 1,000,000,000")
     except RulesError as error:
         parser.error("a duel takes 2 to 10 seats" if error.key == "players" else str(error))
     seed = secrets.token_hex(8) if options.seed is None else options.seed
@@ -52,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _play(duel: Duel, jobs: int, path: str | None, tally: Tally) -> None:
     tqdm.monitor_interval = 0  # Its thread should not be there when the workers fork.
     with ExitStack() as stack:
+        # Games make no cycles, and looking for them as often as Python does takes a tenth of the time.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
         # Appending, so that a duel that never finishes a game leaves an older file as it was.
         file = None if path is None else stack.enter_context(open(path, "ab"))
         # A log gets a line now and then, where a terminal gets a moving bar.
@@ -126,7 +132,7 @@ def _parser() -> argparse.ArgumentParser:
         "--jobs",
         type=_number(int, 1, 256),
         metavar="N",
-        help=f"processes, each with its own copy of every {EXEC} bot; default one a core, or 1 with such a bot",
+        help=f"processes, each with a copy of every {EXEC} bot; default one a core, or 1 with such a bot",
     )
     add(
         "--move-seconds",

@@ -37,7 +37,7 @@ class Batch:
         self.hands -= cards
         self.public.trick(cards)
         np.copyto(self.scores, self.public.scores[: self.rules.players], where=self.running)
-        reached = self.scores.max(0) >= (self.rules.target or np.inf)
+        reached = self.scores.max(0) >= self.public.target
         self.running = self.running & ~reached & (self.public.tricks_to_end > 0)
         if self.keeping and self.rules.max_keep == 0 and not self.over:
             self.keep(np.zeros_like(self.hands))

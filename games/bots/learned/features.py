@@ -59,7 +59,7 @@ def race(public: Public) -> list[Floats]:
     """Where each hand stands on points."""
     odds, _ = leads(public, public.tricks_to_end)
     top = public.rules.top_rank
-    to_go = (public.rules.target or 1000) - public.scores
+    to_go = public.target - public.scores
     return [2 * shares(np.exp(np.maximum(odds, -25))), top / np.maximum(to_go + top / 2, top / 2)]
 
 
@@ -98,7 +98,7 @@ def reading(public: Public) -> Features:
         _fondness(public),
         public.leads * (2 / (public.round + 1)),
         public.discards * (3 / (public.round + 1)),
-        public.scores + rank >= (public.rules.target or 1000),
+        public.scores + rank >= public.target,
         np.tanh((public.scores + rank - public.scores.max(0)) * (2 / top)),
     ]
     by_seat: list[Feature] = [
@@ -137,7 +137,7 @@ def counting(public: Public, seats: Ints, hands: Floats) -> Features:
         public.stock == hands,
         below(public.stock) * (2 / rules.hands) / rank - 1,
         (fondness.sum(1, keepdims=True) - fondness[:, seats]) / opponents,
-        public.scores[seats] + rank >= (rules.target or 1000),
+        public.scores[seats] + rank >= public.target,
     ]
     standing, closeness = race(public)
     low = np.minimum(np.arange(_NAMED_RANKS), rules.top_rank - 1)

@@ -8,6 +8,8 @@ import numpy as np
 from games.bots.learned.arrays import TINY, Floats, Ints, above, below, shares
 from games.bots.learned.public import Public
 
+_DUMMY = -1e4  # Its log-odds: it never wins.
+
 
 class Lookahead(NamedTuple):
     """Each is shaped (rank, seat, game), but for `standing`, which has no rank."""
@@ -24,12 +26,11 @@ def leads(public: Public, tricks: int) -> tuple[Floats, Floats]:
     """Scores as log-odds of winning with `tricks` to come, and the log-odds of one point."""
     rules = public.rules
     best = public.scores.max(0)
-    to_come = np.full_like(best, tricks / rules.hands)
-    if rules.target is not None:
-        to_come = np.minimum(to_come, np.maximum(rules.target - best, 0) * 2 / rules.top_rank + 0.3)
+    to_target = np.maximum(public.target - best, 0) * 2 / rules.top_rank + 0.3
+    to_come = np.minimum(to_target, tricks / rules.hands)
     point = 1 / (0.25 + 0.35 * rules.top_rank * np.sqrt(to_come))
     odds = (public.scores - best) * point
-    odds[rules.players :] = -1e3
+    odds[rules.players :] = _DUMMY
     return odds, point
 
 
@@ -54,9 +55,7 @@ def look_ahead(public: Public, seats: Ints, others: Ints, guesses: Floats) -> Lo
     odds, point = leads(public, public.tricks_to_end - 1)
     now = np.exp(np.maximum(odds, -25))
     won = np.exp(np.clip(odds + public.rank * point, -25, 25))
-    if public.rules.target is not None:
-        players = public.rules.players
-        won[:, :players] += (public.scores[:players] + public.rank >= public.rules.target) * np.float32(1e12)
+    won += (public.scores + public.rank >= public.target) * (odds > _DUMMY) * np.float32(1e12)
     total = now.sum(0)
     total_after = total - now + won
     standing = now[seats] / total

@@ -69,6 +69,6 @@ def copy_chances(logits: Floats, hands: Floats) -> Floats:
 
 def within_limit(wanted: Floats, max_keep: int | None) -> Floats:
     """The lowest `max_keep` of the cards wanted, which are counted by rank."""
-    if max_keep is None:
+    if max_keep is None or max_keep >= len(wanted):
         return wanted
     return np.diff(np.minimum(wanted.cumsum(0), max_keep), axis=0, prepend=np.float32(0))

@@ -8,6 +8,8 @@ import numpy as np
 from games.bots.learned.arrays import TINY, Floats, below, count, floats, ranks, shares, zeros
 from games.engine import Rules, View
 
+_NEVER = 1000  # More points than any deck holds.
+
 
 class Public:
     """The face-up side of a batch of games that are all at the same turn."""
@@ -16,6 +18,7 @@ class Public:
         self.rules, self.games = rules, games
         top, hands = rules.top_rank, rules.hands
         self.rank = ranks(top)
+        self.target = min(rules.target or _NEVER, _NEVER)
         self.round = self.size = self.tricks_left = self.trick_in_round = 0
         self.tricks_to_end = sum(min(hands, size - 1) for size in range(2, top + 1))
         self.scores = zeros(hands, games)

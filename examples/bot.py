@@ -1,0 +1,119 @@
+#!/usr/bin/env python3
+"""A Punk bot to copy. It needs only Python; change `choose` and leave the rest.
+
+In a duel:  ./punk duel "exec:python3 examples/bot.py" easy easy easy
+On a site:  PUNK_TOKEN=… python3 examples/bot.py --site http://127.0.0.1:8000 --against easy normal
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import time
+from collections.abc import Iterator
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+Json = dict[str, Any]
+
+
+def choose(view: Json) -> Json:
+    """Prefer a card that the others are unlikely to match or undercut, and keep the low ones."""
+    hand, rules = view["hand"], view["rules"]
+    if view["phase"] == "keep":
+        return {"keep": [card for card in hand if card <= 3][: rules["max_keep"]]}
+
+    seen = hand + view["pot"] + view["neutral"] + [card for pile in view["won"] for card in pile]
+    copies = rules["players"] + rules["dummy"]
+    unseen = [rank for rank in range(1, rules["top_rank"] + 1) for _ in range(copies - seen.count(rank))]
+
+    def worth(card: int) -> float:
+        danger = unseen.count(card) + 0.6 * sum(rank < card for rank in unseen)
+        return card * (1 - danger / (len(unseen) + 1)) ** (copies - 1)
+
+    # Never the best card every time: a bot that can be predicted loses.
+    return {"card": random.choices(hand, [worth(card) ** 4 for card in hand])[0]}
+
+
+def duel() -> None:
+    for line in sys.stdin:
+        print(json.dumps(choose(json.loads(line))), flush=True)
+
+
+def call(site: str, path: str, body: Json | None = None) -> Any:
+    headers = {"Authorization": f"Bearer {os.environ['PUNK_TOKEN']}", "Content-Type": "application/json"}
+    data = None if body is None else json.dumps(body).encode()
+    return urlopen(Request(f"{site}/api/v1/{path}", data, headers), timeout=60)
+
+
+def tables(site: str) -> Iterator[Json]:
+    """Each table that the bot sits at, as it is now and whenever it changes."""
+    with call(site, "events/") as stream:
+        for line in stream:
+            event = json.loads(line) if line.strip() else {}
+            if event.get("type") == "hello":
+                yield from event["tables"]
+            elif event.get("type") == "table":
+                yield event["table"]
+
+
+def answer(site: str, table: Json) -> None:
+    view = table["view"]
+    if table["status"] == "playing" and view["seat"] in view["waiting"]:
+        try:
+            call(site, f"tables/{table['id']}/moves/", {"turn": view["turn"], **choose(view)}).close()
+        except HTTPError as error:
+            if error.code != 409:  # 409: the turn is over, or already answered.
+                raise
+
+
+def play(site: str, until: str | None) -> None:
+    """Play every game, for ever or until the table `until` ends."""
+    while True:
+        try:
+            for table in tables(site):
+                answer(site, table)
+                if table["status"] == "finished":
+                    view = table["view"]
+                    print(
+                        f"{site}/replays/{table['id']}/ seat {view['seat']}, scores {view['scores']}",
+                        flush=True,
+                    )
+                if table["id"] == until and table["status"] in ("finished", "cancelled"):
+                    return
+        except (OSError, HTTPException, json.JSONDecodeError) as error:
+            if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
+                raise
+            print(f"Lost the site ({error}); trying again.", file=sys.stderr)
+        time.sleep(2)  # A new stream starts with the current state, so no turn is missed.
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Plays in a duel, or with --site on a live site.")
+    parser.add_argument("--site", help="its address; the bot's token is read from PUNK_TOKEN")
+    parser.add_argument("--against", nargs="+", metavar="LEVEL", help="play one game with these house bots")
+    options = parser.parse_args()
+    if not options.site:
+        return duel()
+    if not os.environ.get("PUNK_TOKEN"):
+        parser.error("put the bot's token in PUNK_TOKEN")
+    site, table = options.site.rstrip("/"), None
+    try:
+        if bots := options.against:
+            with call(
+                site, "tables/", {"variant": "standard", "players": len(bots) + 1, "bots": bots}
+            ) as reply:
+                table = json.load(reply)["id"]
+            print(f"Watch at {site}/tables/{table}/", flush=True)
+        play(site, table)
+    except HTTPError as error:
+        sys.exit(f"The site said {error.code}: {error.read().decode()}")
+    except OSError as error:
+        sys.exit(f"Can't reach {site}: {error}")
+
+
+if __name__ == "__main__":
+    main()
