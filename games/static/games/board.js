@@ -25,6 +25,7 @@ export class Board {
     this.head = el("div", { class: "board-head" });
     this.far = el("div", { class: "board-side far" });
     this.near = el("div", { class: "board-side near" });
+    this.aside = el("div", { class: "board-aside" });
     this.captionText = el("span");
     this.piles = piles ?? el("div");
     element.classList.add("board");
@@ -48,7 +49,7 @@ export class Board {
     });
     if (trick) this.#showTrick(trick);
     if (caption !== undefined) this.caption(caption);
-    drawPiles(this.piles, view);
+    drawPiles(this.piles, view, this.aside.parentNode && this.aside);
   }
 
   caption(text, loud = false) {
@@ -112,14 +113,15 @@ export class Board {
     this.caption(explainTrick(trick, this.names, this.#you), true);
   }
 
-  #sweep({ winner }) {
+  #sweep({ cards, winner, removed }) {
     const timing = { duration: SLIDE_MS, easing: "ease-in", fill: "forwards" };
     this.seats.forEach((seat, index) => {
       const node = seat.slot.firstChild;
       seat.forgetSlot();
-      if (index !== winner) return node.animate({ opacity: 0, scale: 0.8 }, timing);
-      const [from, to] = [node.getBoundingClientRect(), seat.won.getBoundingClientRect()];
-      const x = to.left + 12 - (from.left + from.width / 2);
+      const home = winner == null ? this.aside : seat.won;
+      if (index !== (winner ?? cards.indexOf(removed)) || !home.isConnected) return node.animate({ opacity: 0, scale: 0.8 }, timing);
+      const [from, to] = [node.getBoundingClientRect(), home.getBoundingClientRect()];
+      const x = to.left + to.width / 2 - (from.left + from.width / 2);
       const y = to.top + to.height / 2 - (from.top + from.height / 2);
       return node.animate({ translate: `${x}px ${y}px`, scale: 0.35 }, timing);
     });
@@ -137,6 +139,7 @@ export class Board {
     const near = NEAR_SIDE[hands] ?? 1;
     const ring = this.seats.map((_, step) => this.seats[((you ?? 0) - Math.floor(near / 2) + step + hands) % hands].element);
     this.near.replaceChildren(...ring.slice(0, near).reverse());
+    if (near === 1) this.near.append(this.aside);
     this.far.replaceChildren(...ring.slice(near));
     this.element.dataset.columns = hands - near;
     this.element.dataset.near = near;

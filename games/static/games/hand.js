@@ -45,6 +45,7 @@ export class Hand {
     const focused = [...this.row.children].indexOf(document.activeElement);
     this.row.replaceChildren(...(view.hand ?? []).map((rank, index) => this.#button(rank, index)));
     this.row.dataset.size = this.row.children.length > 7 ? "many" : "few";
+    this.row.style.setProperty("--count", this.row.children.length);
     this.#chosen = view.move ? this.#positions(view.move) : new Set();
     // Keeping nothing is a move, so that button alone could be pressed by a tap left over from the last trick.
     this.#armed = !this.#keeping;

@@ -10,6 +10,9 @@ export const lastTrick = (view) => view.history.flatMap((round) => round.tricks)
 /** The name at a seat, or the dummy's. */
 export const seatName = (names, seat) => names[seat] ?? gettext("Dummy");
 
+/** A house bot's name without its prefix, for narrow places, where what tells two bots apart would be cut off. */
+export const shortName = (name) => name.replace(/^Bot /, "");
+
 export const listCards = (ranks) => ranks.map(cardName).join(", ");
 
 export const points = (count) => fill(ngettext("%(count)s point", "%(count)s points", count), { count });

@@ -13,12 +13,15 @@ export function tally(counts) {
 
 export const pile = (title, content) => el("div", { class: "pile" }, el("span", { class: "pile-title" }, title), content);
 
-export function drawPiles(element, view) {
+/** The neutral cards go into `aside` if that is given, and otherwise beside the pot. */
+export function drawPiles(element, view, aside = null) {
   const counts = Array(view.rules.top_rank + 1).fill(0);
   for (const rank of view.pot) counts[rank] += 1;
   const neutral = view.neutral.length
     ? el("div", { class: "cards" }, view.neutral.map((rank) => card(rank, { size: "small" })))
     : el("span", { class: "pile-none" }, gettext("None yet"));
   element.classList.add("piles");
-  element.replaceChildren(pile(gettext("Pot"), tally(counts)), pile(gettext("Neutral cards"), neutral));
+  element.replaceChildren(pile(gettext("Pot"), tally(counts)));
+  aside?.replaceChildren();
+  (aside ?? element).append(pile(gettext("Neutral cards"), neutral));
 }

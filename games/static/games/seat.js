@@ -1,14 +1,15 @@
 // One seat of the board: the card on the table, and a plate with the name, score and won cards.
 import { card, cardRow } from "../site/js/cards.js";
 import { el, setText } from "../site/js/dom.js";
-import { points } from "./narrate.js";
+import { points, shortName } from "./narrate.js";
 
 export class Seat {
   #shown = new Map();
 
   constructor(index, name, { dummy, you }) {
     this.slot = el("div", { class: "seat-slot" });
-    this.name = el("span", { class: "seat-name", title: name }, name);
+    const prefix = name.slice(0, -shortName(name).length);
+    this.name = el("span", { class: "seat-name", title: name }, el("span", { class: "seat-prefix" }, prefix), shortName(name));
     this.note = el("span", { class: "seat-note" });
     this.score = el("span", { class: "seat-score" });
     this.bar = el("span", { class: "seat-bar", "aria-hidden": "true" });

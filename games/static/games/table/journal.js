@@ -1,7 +1,7 @@
 // What has happened so far: the last trick, the last discards, the unseen cards and every round.
 import { card, cardRow, trickStates } from "../../site/js/cards.js";
 import { el, fill } from "../../site/js/dom.js";
-import { explainTrick, lastTrick, seatName, unseenCounts } from "../narrate.js";
+import { explainTrick, lastTrick, seatName, shortName, unseenCounts } from "../narrate.js";
 import { pile, tally } from "../piles.js";
 import { changes, namesOf, option, part } from "./page.js";
 
@@ -13,7 +13,7 @@ function discardsOf({ discards, discard_counts: counts }) {
 }
 
 const byName = (names, cells) =>
-  el("ul", { class: "by-name" }, cells.map((cell, seat) => el("li", {}, el("span", { class: "by-name-who" }, seatName(names, seat)), cell)));
+  el("ul", { class: "by-name" }, cells.map((cell, seat) => el("li", {}, el("span", { class: "by-name-who" }, shortName(seatName(names, seat))), cell)));
 
 function roundTable(round, number, names) {
   if (!round.tricks.length) return null;

@@ -28,15 +28,13 @@ function draw() {
   part("cancelled").hidden = status !== "cancelled";
   part("game").hidden = status === "waiting" || status === "cancelled";
   part("watching").hidden = table.you !== null || status !== "playing";
+  if (started) scrollTo(0, 0);
   ratings.follow(table);
   talk.show(table);
   if (status === "waiting") room.show(table);
   else if (status === "cancelled") showCancelled(table);
   else stage.update();
-  if (started) {
-    part("prompt").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
+  if (started) part("prompt").focus({ preventScroll: true });
   drawConnection();
 }
 
@@ -57,7 +55,7 @@ function drawConnection() {
 }
 
 feed.addEventListener("change", draw);
-feed.addEventListener("connection", drawConnection);
+feed.addEventListener("connection", draw);
 feed.addEventListener("refused", ({ detail }) => toast(detail));
 feed.addEventListener("presence", ({ detail }) => stage.setPresent(detail.here));
 part("resign").addEventListener("click", () => part("resign-dialog").showModal());

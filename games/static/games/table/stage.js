@@ -1,6 +1,5 @@
 // The running game: the board, the hand and the prompt. The board lags behind the feed while it shows a reveal.
 import { get } from "../../site/js/api.js";
-import { cardName } from "../../site/js/cards.js";
 import { fill, setText, toast } from "../../site/js/dom.js";
 import { Board } from "../board.js";
 import { Hand } from "../hand.js";
@@ -70,7 +69,14 @@ export class Stage {
     this.#draw(table);
     part("dock").hidden = table.status !== "playing";
     if (this.#newTurn(view.turn) && toMove(table)) chime("turn");
+    if (!before && table.status === "playing") this.#bringIntoView();
     this.onDrawn(table);
+  }
+
+  /** On a short screen the site's header gives way, so that the seats and the hand show together. */
+  #bringIntoView() {
+    const hidden = part("dock").getBoundingClientRect().bottom + 8 - innerHeight;
+    if (hidden > 0) scrollBy(0, Math.min(hidden, part("board").getBoundingClientRect().top));
   }
 
   #draw(table) {
@@ -120,6 +126,7 @@ export class Stage {
   #prompt(table) {
     const { view, seats, you } = table;
     if (table.status !== "playing") return gettext("Game over");
+    if (this.feed.connection === "offline") return gettext("Offline, retrying…");
     if (toMove(table)) return view.phase === "keep" ? gettext("Choose cards to keep") : gettext("Your move");
     if (this.feed.unsent) return gettext("Sending your move…");
     if (seats[you]?.forfeit) return gettext("You are out, and watching");
@@ -164,15 +171,11 @@ export class Stage {
 
   async #hint() {
     if (!toMove(this.feed.table)) return;
-    const { turn } = this.feed.table.view;
-    const { move } = await get(this.feed.path("hint/"));
+    const { turn, move, detail } = await get(this.feed.path("hint/"));
     if (this.feed.table.view.turn !== turn) return;
     this.hand.suggest(move);
-    let text = gettext("The coach would keep nothing.");
-    if (move.card) text = fill(gettext("The coach would play: %(card)s."), { card: cardName(move.card) });
-    else if (move.keep.length) text = fill(gettext("The coach would keep: %(cards)s."), { cards: listCards(move.keep) });
-    this.#hinted = { turn, text };
+    this.#hinted = { turn, text: detail };
     this.#drawDock(this.feed.table);
-    announce(text);
+    announce(detail);
   }
 }

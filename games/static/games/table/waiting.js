@@ -42,7 +42,7 @@ export class WaitingRoom {
       const notes = [position === table.you && gettext("You"), kind === "bot" && gettext("Bot"), this.ratings.label(table, position)];
       const back = card(null);
       back.setAttribute("aria-hidden", "true");
-      return el("li", {}, back, el("strong", { class: "name" }, name), el("span", { class: "small muted" }, notes.filter(Boolean).join(" · ")));
+      return el("li", {}, back, el("strong", { title: name }, name), el("span", { class: "muted" }, notes.filter(Boolean).join(" · ")));
     });
     const free = Array.from({ length: count }, () =>
       el("li", {}, el("span", { class: "card blank" }), el("span", { class: "muted" }, gettext("Empty seat"))),
