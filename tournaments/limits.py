@@ -1,0 +1,32 @@
+"""The stated limits and waits of tournaments. docs/tournaments.md lists them."""
+
+from datetime import timedelta
+
+MOST_ENTRANTS = 2000
+MOST_ROUNDS = 50
+MOST_MINUTES = 12 * 60
+MOST_GAMES_PER_MATCH = 9
+# House bots × rounds: what one event may ask of the workers.
+MOST_HOUSE_BOT_SEATS = 20_000
+MOST_CHECK_IN_MINUTES = 24 * 60
+MOST_BANK_SECONDS = 365 * 24 * 3600
+MOST_RATING = 4000
+LAST_YEAR = 2999
+
+MOST_OPEN_EVENTS = 10
+MOST_OPEN_ENTRIES = 50
+MOST_CO_ORGANISERS = 10
+MOST_ANNOUNCEMENTS = 100
+MOST_ADJUSTMENT = 1000
+MOST_REASON_LETTERS = 200
+MOST_ANNOUNCEMENT_LETTERS = 1000
+
+# For people to see how a game ended, and then to reach their next table before its clock starts.
+ROUND_BREAK = timedelta(seconds=10)
+ARENA_BREAK = timedelta(seconds=4)
+ARRIVAL_SECONDS = 5
+
+WAIT_FOR_RETURNS = timedelta(minutes=1)
+LONGEST_PAUSE = timedelta(days=7)
+# After an outage, an event that is later than this no longer starts: its players have gone.
+LATEST_START = timedelta(hours=1)

@@ -1,0 +1,8 @@
+from tournaments.models.entries import Entry
+from tournaments.models.notices import Announcement, LogLine
+from tournaments.models.rounds import Game, Result, Round
+from tournaments.models.schedules import Schedule
+from tournaments.models.settings import Format
+from tournaments.models.tournaments import Tournament
+
+__all__ = ["Announcement", "Entry", "Format", "Game", "LogLine", "Result", "Round", "Schedule", "Tournament"]

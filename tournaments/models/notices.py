@@ -1,0 +1,68 @@
+"""What organisers say and do, for every player to see."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tournaments import limits
+from tournaments.models.entries import Entry
+from tournaments.models.tournaments import Tournament
+
+
+class Announcement(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="announcements")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("by"))
+    text = models.TextField(_("text"), max_length=limits.MOST_ANNOUNCEMENT_LETTERS)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        ordering = ("-id",)
+        verbose_name = _("announcement")
+        verbose_name_plural = _("announcements")
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class LogLine(models.Model):
+    """One thing that an organiser did. The standings take their adjustments from here."""
+
+    class Action(models.TextChoices):
+        EDIT = "edit", _("Changed the settings")
+        START = "start", _("Started early")
+        PAUSE = "pause", _("Paused the tournament")
+        RESUME = "resume", _("Resumed the tournament")
+        REMOVE = "remove", _("Removed a player")
+        ADJUST = "adjust", _("Adjusted points")
+        CANCEL = "cancel", _("Cancelled the tournament")
+        APPOINT = "appoint", _("Named a co-organiser")
+        DISMISS = "dismiss", _("Dropped a co-organiser")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
+    action = models.CharField(_("action"), max_length=7, choices=Action)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("by"))
+    reason = models.CharField(_("reason"), max_length=limits.MOST_REASON_LETTERS, blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    round = models.PositiveIntegerField(_("round"), default=0)
+    # Whom it was done to: an entry, or a co-organiser.
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+", verbose_name=_("entry"))
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("user")
+    )
+    points = models.DecimalField(_("points"), max_digits=6, decimal_places=2, null=True)
+    # The names of the settings that an edit changed, never their values.
+    changed = models.JSONField(_("changed"), default=list)
+
+    class Meta:
+        ordering = ("-id",)
+        verbose_name = _("log line")
+        verbose_name_plural = _("log")
+
+    def __str__(self) -> str:
+        return self.get_action_display()
+
+    @property
+    def subject(self) -> str | None:
+        """The name of whom it was done to. Lists use `select_related("by", "user", "entry__user")`."""
+        return self.entry.name if self.entry else self.user.username if self.user else None

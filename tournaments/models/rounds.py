@@ -1,0 +1,83 @@
+from django.db import models
+from django.db.models import Q
+
+from games.models import Table
+from tournaments.formats import Seating
+from tournaments.models.entries import Entry
+from tournaments.models.tournaments import Tournament
+
+
+class Round(models.Model):
+    """A round that was seated or, in a league, is drawn to come. An arena has none."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="round_rows", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    # `[entry ids, fillers]` for each table.
+    draw = models.JSONField(default=list)
+    started_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (models.UniqueConstraint(fields=["tournament", "number"], name="one_round_a_number"),)
+
+    def __str__(self) -> str:
+        return f"{self.tournament_id}, round {self.number}"
+
+    @property
+    def seatings(self) -> list[Seating]:
+        return [Seating(tuple(entries), fillers) for entries, fillers in self.draw]
+
+
+class Game(models.Model):
+    """One game of a tournament. It is drawn first, and gets its table when its turn comes."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="games", db_index=False)
+    round = models.PositiveIntegerField()
+    # The table's number in its round, and the game's number in a knockout match, both from 1.
+    match = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField(default=1)
+    table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="+")
+    # Set from when the game may start until it has.
+    opens_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    # Its table was cancelled or voided.
+    annulled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["tournament", "round", "match", "number"], name="one_game_a_place_in_the_draw"
+            ),
+        )
+        indexes = (
+            models.Index(fields=["tournament", "id"], name="game_in_order"),
+            models.Index(fields=["tournament"], name="game_unfinished", condition=Q(finished_at=None)),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.tournament_id}, round {self.round}, table {self.match}, game {self.number}"
+
+
+class Result(models.Model):
+    """One seat of a game. `entry` is null for a filler bot, and the figures are null until the game ends."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="results", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="results", db_index=False)
+    # The game's, here so that a constraint can keep an entry from two tables at once.
+    round = models.PositiveIntegerField()
+    number = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    # The entrant had gone when the game started. A bot took the seat, and they forfeit.
+    stand_in = models.BooleanField(default=False)
+    place = models.PositiveSmallIntegerField(null=True)
+    score = models.PositiveSmallIntegerField(null=True)
+    forfeit = models.BooleanField(default=False)
+    points = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ("seat", "id")
+        constraints = (models.UniqueConstraint(fields=["entry", "round", "number"], name="one_seat_a_round"),)
+        indexes = (models.Index(fields=["game"], name="result_by_game"),)
+
+    def __str__(self) -> str:
+        return f"Game {self.game_id}, seat {self.seat}"

@@ -1,0 +1,184 @@
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import OpClass
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from punkbase.ids import short_id
+from tournaments import limits
+from tournaments.formats import Sizes
+from tournaments.models.settings import Format, Settings, validate_line
+
+
+class Tournament(Settings):
+    """One event. Its row lock orders every change to it, its entries and its games."""
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled", _("Scheduled")
+        RUNNING = "running", _("Running")
+        FINISHED = "finished", _("Finished")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    class Ended(models.TextChoices):
+        TOO_FEW = "too_few", _("Fewer than two entrants were ready to play.")
+        VARIANT = "variant", _("Its variant no longer has rules for its table size.")
+        OUTAGE = "outage", _("The site was down when it should have started.")
+        ORGANISER = "organiser", _("An organiser cancelled it.")
+        NO_ORGANISER = "no_organiser", _("Its organiser's account was closed or suspended.")
+        DESERTED = "deserted", _("Too few players were left to go on.")
+        PAUSED = "paused", _("It was left paused for a week.")
+
+    id = models.CharField(primary_key=True, max_length=10, default=short_id, editable=False, db_collation="C")
+    starts_at = models.DateTimeField(_("start"))
+    round_times = ArrayField(
+        models.DateTimeField(),
+        default=list,
+        blank=True,
+        verbose_name=_("round times"),
+        help_text=_("Fixed starts for the second round and on. Without one, a round follows the last."),
+    )
+    # Only organisers may see it.
+    code = models.CharField(
+        _("invitation code"),
+        max_length=40,
+        blank=True,
+        validators=[validate_line],
+        help_text=_("If there is one, only those who know it can join."),
+    )
+
+    # The site's own events are `official`, and have no organiser.
+    official = models.BooleanField(_("official"), default=False, editable=False)
+    organiser = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="organised",
+        verbose_name=_("organiser"),
+    )
+    co_organisers = models.ManyToManyField(
+        settings.AUTH_USER_MODEL, editable=False, related_name="co_organised", verbose_name=_("co-organisers")
+    )
+    schedule = models.ForeignKey(
+        "Schedule",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="occurrences",
+        db_index=False,
+        verbose_name=_("schedule"),
+    )
+    # The schedule's instant that this stands for, even if the start has been moved.
+    occurrence = models.DateTimeField(null=True, editable=False)
+
+    status = models.CharField(
+        _("status"), max_length=9, choices=Status, default=Status.SCHEDULED, editable=False
+    )
+    # Why it was cancelled or cut short.
+    ended_because = models.CharField(_("cause"), max_length=12, choices=Ended, blank=True, editable=False)
+    # The variant's rules by table size, copied at the start.
+    rules = models.JSONField(_("rules"), default=dict, editable=False)
+    entrants = models.PositiveIntegerField(_("entrants"), default=0, editable=False)
+    # The latest round seated. An arena counts each time that it seats anyone.
+    round = models.PositiveIntegerField(_("round"), default=0, editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    # Set between rounds.
+    next_round_at = models.DateTimeField(null=True, editable=False)
+    # When an arena seats its last table.
+    ends_at = models.DateTimeField(null=True, editable=False)
+    paused_at = models.DateTimeField(_("paused"), null=True, editable=False)
+    finished_at = models.DateTimeField(_("finished"), null=True, editable=False)
+    # When the sweep should next look. Null while only a game's end or a person can move things on.
+    due_at = models.DateTimeField(null=True, editable=False)
+    # Set while the stored standings are behind the results.
+    standings_due_at = models.DateTimeField(null=True, editable=False)
+    # Both 0 until a person has played a bot.
+    people_score = models.FloatField(default=0, editable=False)
+    bots_score = models.FloatField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("tournament")
+        verbose_name_plural = _("tournaments")
+        constraints = (models.UniqueConstraint(fields=["schedule", "occurrence"], name="one_occurrence"),)
+        indexes = (
+            models.Index(fields=["starts_at", "id"], name="tournament_by_start"),
+            models.Index(fields=["status", "starts_at", "id"], name="tournament_by_status"),
+            models.Index(fields=["due_at"], name="tournament_due", condition=Q(due_at__isnull=False)),
+            models.Index(OpClass(Upper("name"), name="text_pattern_ops"), name="tournament_by_name"),
+        )
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.id}/"
+
+    @property
+    def topic(self) -> str:
+        return f"tournament:{self.id}"
+
+    @property
+    def over(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def sizes(self) -> Sizes:
+        """Only once it has started."""
+        return Sizes(self.table_size, frozenset(map(int, self.rules)), fill=bool(self.fillers))
+
+    @property
+    def check_in_opens_at(self) -> datetime | None:
+        return self.starts_at - timedelta(minutes=self.check_in_minutes) if self.check_in_minutes else None
+
+    @property
+    def check_in_open(self) -> bool:
+        opens_at = self.check_in_opens_at
+        return self.status == self.Status.SCHEDULED and opens_at is not None and opens_at <= timezone.now()
+
+    @property
+    def joinable(self) -> bool:
+        """Before the start, or with at least half still to be played. A knockout takes no latecomers."""
+        if self.status != self.Status.RUNNING:
+            return self.status == self.Status.SCHEDULED
+        if self.ends_at and self.minutes:
+            return self.ends_at - (self.paused_at or timezone.now()) >= timedelta(minutes=self.minutes / 2)
+        return self.format != Format.KNOCKOUT and self.round * 2 <= (self.rounds or 0)
+
+    def time_of_round(self, number: int) -> datetime | None:
+        """The round's fixed start, if it has one."""
+        times = [self.starts_at, *self.round_times]
+        return times[number - 1] if 1 <= number <= len(times) else None
+
+    def _faults(self) -> Iterator[tuple[str, str]]:
+        yield from super()._faults()
+        if self.starts_at is None:
+            return
+        if self.starts_at <= timezone.now():
+            yield "starts_at", gettext("The start must be in the future.")
+        elif self.starts_at.year > limits.LAST_YEAR:
+            yield "starts_at", gettext("That is too far in the future.")
+        elif fault := self.fault_in_round_times():
+            yield "round_times", fault
+
+    def fault_in_round_times(self) -> str | None:
+        self.round_times = self.round_times or []
+        if self.round_times and self.format == Format.ARENA:
+            return gettext("An arena has no rounds.")
+        rounds = limits.MOST_ROUNDS if self.format == Format.KNOCKOUT else self.rounds or limits.MOST_ROUNDS
+        if len(self.round_times) >= rounds:
+            return gettext("There are more times than rounds after the first.")
+        if any(later <= earlier for earlier, later in pairwise([self.starts_at, *self.round_times])):
+            return gettext("Each round must start later than the one before.")
+        if any(time.year > limits.LAST_YEAR for time in self.round_times):
+            return gettext("That is too far in the future.")
+        return None
+
+    def clean(self) -> None:
+        # From the start on the settings are frozen, whatever becomes of the variant.
+        if self.status == self.Status.SCHEDULED:
+            super().clean()
