@@ -11,11 +11,12 @@ from django.utils.cache import add_never_cache_headers
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 from punksite.health import healthz
+from punksite.metrics import metrics
 
 log = logging.getLogger("punksite.requests")
 
 _SLOW_SECONDS = 1
-_OPERATOR_VIEWS: dict[str, Callable[[HttpRequest], HttpResponse]] = {"/healthz": healthz}
+_OPERATOR_VIEWS: dict[str, Callable[[HttpRequest], HttpResponse]] = {"/healthz": healthz, "/metrics": metrics}
 
 
 class OperatorMiddleware:

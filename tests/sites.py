@@ -35,7 +35,7 @@ def clean_environment():
 
 
 class Site:
-    """`with Site(folder) as site:` runs one on a free port, with the limits off unless `env` says otherwise."""
+    """`with Site(folder) as site:` runs one on a free port. Limits are off unless `env` sets them."""
 
     def __init__(self, folder, *, env=None, punk=PUNK, arguments=(), **options):
         Path(folder).mkdir(parents=True, exist_ok=True)

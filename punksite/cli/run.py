@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from punksite.launcher import network
 from punksite.launcher.errors import LaunchError
+from punksite.launcher.folder import DataFolder
 from punksite.roles import BACKGROUND
 
 
@@ -32,6 +33,8 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--fd", type=int, help=SUPPRESS)
     arguments = parser.parse_args(argv)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "punksite.settings")
+    if os.environ.get("PUNK_DATA") and not os.environ.get("PUNK_SECRET_KEY"):
+        os.environ.update(DataFolder.open().environment())
     os.environ["_PUNK_PART"] = arguments.part
     # The bots' matrices are tiny: more threads would only take cores from the other processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

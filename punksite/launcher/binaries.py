@@ -1,7 +1,7 @@
 """Where PostgreSQL and Valkey come from: conda-forge, once for each user, or else the machine's own."""
 
-import glob
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,12 +13,11 @@ from punksite.launcher.locks import locked
 
 # A data folder can be read only by the major version that made it.
 POSTGRES_MAJOR = 17
-_PACKAGES = (f"postgresql {POSTGRES_MAJOR}.*", "valkey-server >=8")
 _INSTALLED_POSTGRES = (
-    "/usr/lib/postgresql/*/bin",
-    "/usr/pgsql-*/bin",
-    "/opt/homebrew/opt/postgresql@*/bin",
-    "/usr/local/opt/postgresql@*/bin",
+    "/usr/lib/postgresql/{}/bin",
+    "/usr/pgsql-{}/bin",
+    "/opt/homebrew/opt/postgresql@{}/bin",
+    "/usr/local/opt/postgresql@{}/bin",
 )
 
 
@@ -31,26 +30,21 @@ def _cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "punk"
 
 
-def _prefix() -> Path:
-    return _cache_folder() / f"servers-{POSTGRES_MAJOR}"
-
-
-def _download(prefix: Path) -> None:
-    say("Downloading PostgreSQL and Valkey (once; about 55 MB) ...")
+def _download(prefix: Path, major: int) -> None:
+    say(f"Downloading PostgreSQL {major} and Valkey (once; about 55 MB) ...")
     shutil.rmtree(prefix, ignore_errors=True)
     # In a process of its own: the solver's memory and threads should not stay in the launcher.
     script = str(Path(__file__).with_name("download.py"))
-    done = subprocess.run(
-        [sys.executable, "-P", script, str(prefix), *_PACKAGES], capture_output=True, text=True
-    )
+    command = [sys.executable, "-P", script, str(prefix), f"postgresql {major}.*", "valkey-server >=8"]
+    done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise OSError((done.stderr.strip().splitlines() or ["the download failed"])[-1])
     (prefix / "complete").touch()
 
 
 @cache
-def _embedded() -> Path | None:
-    prefix = _prefix()
+def _downloaded(major: int) -> Path | None:
+    prefix = _cache_folder() / f"servers-{major}"
     if (prefix / "complete").exists():
         return prefix / "bin"
     mask = os.umask(0o022)
@@ -58,7 +52,7 @@ def _embedded() -> Path | None:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with locked(prefix.parent / "download.lock"):
             if not (prefix / "complete").exists():
-                _download(prefix)
+                _download(prefix, major)
     except OSError as error:
         say(f"Could not get the servers from conda-forge ({error}). Looking for installed ones.")
         return None
@@ -67,25 +61,34 @@ def _embedded() -> Path | None:
     return prefix / "bin"
 
 
-def installed_postgres_program(name: str, major: int | None = None) -> str | None:
-    """The machine's own copy: of that major version if there is one, else the newest."""
-    found = [path for folder in _INSTALLED_POSTGRES for path in glob.glob(f"{folder}/{name}")]
-    by_major = {int("".join(filter(str.isdigit, path)) or 0): path for path in found}
-    return by_major.get(major or max(by_major, default=0)) or shutil.which(name)
+def major_of(program: str) -> int:
+    found = re.search(r"\) (\d+)", subprocess.run([program, "-V"], capture_output=True, text=True).stdout)
+    return int(found[1]) if found else 0
 
 
-def postgres_program(name: str, major: int | None = None) -> str:
-    if major in (None, POSTGRES_MAJOR) and (folder := _embedded()):
-        return str(folder / name)
-    if found := installed_postgres_program(name, major):
+def _installed(name: str, majors: list[int]) -> str | None:
+    for major in majors:
+        folders = os.pathsep.join(folder.format(major) for folder in _INSTALLED_POSTGRES)
+        if found := shutil.which(name, path=folders):
+            return found
+    found = shutil.which(name)
+    return found if found and major_of(found) in majors else None
+
+
+def postgres_program(name: str, major: int | None = None, *, installed_first: bool = False) -> str:
+    """One of PostgreSQL's programs, of that major version. With none named, an installed 15 or later will do."""
+    majors = [major] if major else [POSTGRES_MAJOR, *range(25, 14, -1)]
+    if installed_first and (found := _installed(name, majors)):
         return found
-    raise LaunchError(
-        f"PostgreSQL {major or POSTGRES_MAJOR} ({name}) was not found. Install it, or set DATABASE_URL."
-    )
+    if folder := _downloaded(majors[0]):
+        return str(folder / name)
+    if found := _installed(name, majors):
+        return found
+    raise LaunchError(f"{name} of PostgreSQL {majors[0]} is needed. Install it, or set DATABASE_URL.")
 
 
 def valkey_program() -> str:
-    if folder := _embedded():
+    if folder := _downloaded(POSTGRES_MAJOR):
         return str(folder / "valkey-server")
     if found := shutil.which("valkey-server") or shutil.which("redis-server"):
         return found

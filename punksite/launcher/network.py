@@ -33,7 +33,7 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server(address, family=family, backlog=2048, dualstack_ipv6=host == "::")
     except (OSError, ValueError) as error:
         reason = {
-            errno.EADDRINUSE: f"port {port} is already in use. Stop what has it, or choose another with --port.",
+            errno.EADDRINUSE: f"port {port} is already in use. Free it, or choose another with --port.",
             errno.EACCES: f"only root may use port {port}. Choose one above 1023 with --port.",
         }.get(getattr(error, "errno", 0), f"can't listen on {host!r}: is it an address of this machine?")
         raise LaunchError(reason) from error

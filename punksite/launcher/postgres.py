@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from punksite.launcher.binaries import postgres_program
+from punksite.launcher.binaries import major_of, postgres_program
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.process import Process, last_lines, wait_until
@@ -99,7 +99,7 @@ class Postgres:
         # A server that is on its way up or down gets the time to arrive.
         wait_until(lambda: not self.process.is_alive() or self._answers(), 60)
         if not self.process.is_alive():
-            if not self._cluster.exists():
+            if not self.exists():
                 self._create_cluster()
             self._launch()
         wait_until(lambda: not self.process.is_alive() or self._answers(), 600)
@@ -108,6 +108,9 @@ class Postgres:
         with self._connect("postgres") as connection:
             if not connection.execute("SELECT 1 FROM pg_database WHERE datname = 'punk'").fetchone():
                 connection.execute("CREATE DATABASE punk")
+
+    def exists(self) -> bool:
+        return self._cluster.exists()
 
     def is_empty(self) -> bool:
         with self._connect("punk") as connection:
@@ -132,7 +135,7 @@ class Postgres:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
         command = [initdb, "--username=punk", "--auth=trust", "--encoding=UTF8", "--locale=C"]
-        if "PostgreSQL) 17" in subprocess.run([initdb, "-V"], capture_output=True, text=True).stdout:
+        if major_of(initdb) >= 17:
             # Knows the case of Đ and Ш, and sorts alike on every machine.
             command += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
         else:

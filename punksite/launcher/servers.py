@@ -22,6 +22,7 @@ class Servers:
         self.postgres = None if os.environ.get("DATABASE_URL") else Postgres(folder, throwaway=throwaway)
         self.valkey = None if os.environ.get("REDIS_URL") else Valkey(folder, throwaway=throwaway)
         self.embedded = [server for server in (self.valkey, self.postgres) if server]
+        self.database_url = self.postgres.url if self.postgres else os.environ["DATABASE_URL"]
 
     def environment(self) -> dict[str, str]:
         environment = self._folder.environment()

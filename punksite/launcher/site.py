@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from punksite.launcher import network
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder
-from punksite.launcher.locks import open_lock, try_lock
-from punksite.launcher.process import PUNK, Process, run_punk
+from punksite.launcher.locks import is_locked, locked, open_lock, try_lock
+from punksite.launcher.process import PUNK, Process, run_punk, wait_until
 from punksite.launcher.servers import Servers
 from punksite.launcher.supervisor import Part, stop_together
 from punksite.roles import BACKGROUND
@@ -29,7 +29,7 @@ def claim(folder: DataFolder) -> Iterator[None]:
     """Be the only site on this folder, and stop whatever a killed one left running."""
     lock = open_lock(folder.run / "serve.lock")
     try:
-        if not try_lock(lock):
+        if not wait_until(lambda: try_lock(lock), 0.3):
             holder = os.read(lock, 32).decode().strip()
             raise LaunchError(
                 f"the data folder {folder.path} is already in use by another punk (process {holder}). "
@@ -37,11 +37,27 @@ def claim(folder: DataFolder) -> Iterator[None]:
             )
         os.ftruncate(lock, 0)
         os.write(lock, b"%d\n" % os.getpid())
-        names = [*BACKGROUND, *(path.stem for path in folder.run.glob("web*.pid"))]
-        stop_together([Process(name, folder.run) for name in names], 1)
+        with locked(folder.run / "pause.lock"):
+            stop_together(_children(folder), 1)
         yield
     finally:
         os.close(lock)
+
+
+@contextmanager
+def paused(folder: DataFolder) -> Iterator[None]:
+    """Have the site on this folder, if one is running, stop its web processes, workers and beat meanwhile."""
+    with locked(folder.run / "pause.lock"):
+        if not is_locked(folder.run / "serve.lock"):
+            stop_together(_children(folder), 1)
+        if not wait_until(lambda: not any(child.is_alive() for child in _children(folder)), 60):
+            raise LaunchError("the running site did not pause. Stop it, then try again.")
+        yield
+
+
+def _children(folder: DataFolder) -> list[Process]:
+    names = [*BACKGROUND, *(path.stem for path in folder.run.glob("web*.pid"))]
+    return [Process(name, folder.run) for name in names]
 
 
 def _web_names() -> list[str]:
@@ -55,6 +71,7 @@ class Site:
     def __init__(self, folder: DataFolder, servers: Servers, listener: socket.socket) -> None:
         self._listener = listener
         self._servers = servers
+        self._pause = folder.run / "pause.lock"
         self.url = network.local_url(listener)
         # The launcher holds the port, so while a web process restarts, callers wait instead of failing.
         roles = {name: ["web", "--fd", str(listener.fileno())] for name in _web_names()}
@@ -91,6 +108,13 @@ class Site:
     def watch(self) -> None:
         while True:
             self._revive()
+            if is_locked(self._pause):
+                say("Pausing for a restore ...")
+                self.stop()
+                with locked(self._pause):
+                    say("Starting again ...")
+                for child in self._children:
+                    child.start()
 
     def stop(self) -> None:
         stop_together([child.process for child in self._children], _STOP_SECONDS)

@@ -57,8 +57,8 @@ def browser(_chromium):
 def open_page(browser, site):
     """`open_page(path, phone=False, user=None, allow=(), **context options)` is one person's browser.
 
-    `user` is a name from `site.sign_up()` to sign in as. A console error, an uncaught exception or a breach of
-    the Content-Security-Policy fails the test, unless it has one of the texts in `allow`, such as "404".
+    `user` is a name from `site.sign_up()` to sign in as. A console error, an uncaught exception or a breach
+    of the Content-Security-Policy fails the test, unless it has one of the texts in `allow`, such as "404".
     """
     contexts, problems = [], []
 

@@ -1,0 +1,59 @@
+"""`punk restore`."""
+
+import os
+import shutil
+import sys
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+
+from punksite.launcher.backups import Database, dated_name
+from punksite.launcher.errors import LaunchError, say
+from punksite.launcher.folder import DataFolder, add_data_argument
+from punksite.launcher.process import run_punk
+from punksite.launcher.servers import Servers
+from punksite.launcher.site import paused
+
+
+def _fetch(name: str, scratch: Path) -> Path:
+    if name != "-":
+        return Path(name)
+    with (scratch / "input").open("wb") as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+    return scratch / "input"
+
+
+def _keep_what_is_there(database: Database, folder: DataFolder) -> None:
+    if database.holds_a_site:
+        kept = folder.path / "backups" / dated_name("before-restore")
+        kept.parent.mkdir(mode=0o700, exist_ok=True)
+        database.save(kept)
+        say(f"What was there is saved as {kept}")
+
+
+def main(argv: list[str]) -> int:
+    parser = ArgumentParser(
+        "punk restore",
+        description="Replace the database with a backup, first saving what is there. A running site pauses.",
+    )
+    parser.add_argument("file", metavar="FILE", help="made by `punk backup`; - reads standard input")
+    add_data_argument(parser)
+    arguments = parser.parse_args(argv)
+    folder = DataFolder.open(arguments.data)
+    try:
+        with tempfile.TemporaryDirectory(dir=folder.run) as scratch, Servers(folder) as servers:
+            os.environ.update(servers.environment())
+            database = Database(servers.database_url)
+            if not (database.holds_a_site or database.is_empty):
+                raise LaunchError("the database holds something other than Punk, so it is left alone.")
+            script = Path(scratch, "restore.sql")
+            database.unpack(_fetch(arguments.file, Path(scratch)), script)
+            # Processes remember games by their version, which is about to go backwards.
+            with paused(folder):
+                _keep_what_is_there(database, folder)
+                database.replace_with(script)
+                run_punk("run", "migrate")
+    except OSError as error:
+        raise LaunchError(f"{error.filename or arguments.file}: {error.strerror}.") from error
+    say("Restored.")
+    return 0
