@@ -6,10 +6,12 @@ import secrets
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
 import psycopg
+import redis
 
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.postgres import Postgres
@@ -46,7 +48,8 @@ class Site:
         self._punk, self._arguments, self._options = punk, arguments, {"cwd": folder, **options}
 
     def launch(self):
-        with self._log.open("wb") as log:
+        with self._log.open("ab") as log:
+            self._logged_before = len(self.log)
             self.process = subprocess.Popen(
                 [*self._punk, "serve", "--port", str(self.port), *self._arguments],
                 env=self.env,
@@ -60,7 +63,7 @@ class Site:
     def wait_until_ready(self):
         def address():
             assert self.process.poll() is None, f"punk serve ended:\n{self.log}"
-            return re.search(r"ready at (http://\S+:(\d+))/", self.log)
+            return re.search(r"ready at (http://\S+:(\d+))/", self.log[self._logged_before :])
 
         found = wait_for(address, 280, "the site to start")
         self.url, self.port = found[1], int(found[2])
@@ -78,6 +81,11 @@ class Site:
     def stop(self, *_):
         self.process.terminate()
         self.process.wait(90)
+
+    def restart(self):
+        """On the same port and data, once the launcher has ended."""
+        self.process.wait(90)
+        self.start()
 
     __enter__, __exit__ = start, stop
 
@@ -114,6 +122,10 @@ class Site:
     def pid(self, part):
         """Of `web`, `live`, `default`, `analysis`, `beat`, `redis` or `postgres`; None while it is dead."""
         return Process(part, self.data / "run").pid
+
+    def forget_heartbeats(self, parts):
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self.redis_url) as client:
+            client.delete(*(f"alive:{part}" for part in parts))
 
     def api(self, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}

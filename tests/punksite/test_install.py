@@ -1,0 +1,92 @@
+"""The package, installed away from the checkout. Its dependencies are borrowed from this environment."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from importlib import metadata
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from games.engine import verify_record
+from punksite.launcher.folder import CHECKOUT
+from tests.faults.players import Player, open_table, play_out
+from tests.sites import Site
+
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+_OFFLINE = ("--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir")
+
+
+def _run(*command, **options):
+    subprocess.run(list(map(str, command)), check=True, **options)
+
+
+def _files(root):
+    paths = (path for package in PACKAGES for path in (root / package).rglob("*") if path.is_file())
+    return {path.relative_to(root) for path in paths if "__pycache__" not in path.parts}
+
+
+def _install(what, folder):
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    _run(folder / "bin/python", "-m", "pip", "install", *_OFFLINE, what)
+    return packages
+
+
+@pytest.fixture
+def source(tmp_path):
+    source = tmp_path / "source"
+    for package in PACKAGES:
+        shutil.copytree(CHECKOUT / package, source / package, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(CHECKOUT / name, source)
+    return source
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_a_git_url_installs_every_file(source, tmp_path):
+    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+    for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message=test"]):
+        _run(*git, *arguments, cwd=source)
+    assert _files(_install(f"git+file://{source}", tmp_path / "venv")) == _files(source)
+    _run(tmp_path / "venv/bin/punk", "duel", "--games", "1", "strong", "easy", cwd=tmp_path)
+
+
+def test_a_wheel_serves_a_game_with_its_templates_static_files_translations_and_weights(source, tmp_path):
+    _run(sys.executable, "-m", "pip", "wheel", *_OFFLINE, "--wheel-dir", tmp_path, source)
+    (wheel,) = tmp_path.glob("punk-*.whl")
+    assert _files(_install(wheel, tmp_path / "venv")) == _files(source)
+    shutil.rmtree(source)
+    with Site(tmp_path / "site", punk=[tmp_path / "venv/bin/punk"]) as site:
+        account = site.sign_up()
+        table = open_table([account], ["easy", "normal", "strong"])
+        play_out([Player(account, table=table)])
+        verify_record(account.get(f"tables/{table}/record/").json())
+        page = account.get(f"{site.url}/tables/{table}/")
+        assets = re.findall(r'"(/static/[^"]+)"', page.text)
+        assert assets and {account.get(site.url + path).status_code for path in assets} == {200}
+        assert "štih" in account.get(f"{site.url}/rules/", headers={"Accept-Language": "sr-Latn"}).text
+        assert "checkout" in site.punk("test", check=False).stderr
+
+
+def test_the_pins_satisfy_pyproject_and_are_what_is_being_tested():
+    def pins(name):
+        lines = (CHECKOUT / name).read_text().splitlines()
+        return dict(line.split("==") for line in lines if not line.startswith(("#", "-c ")))
+
+    run_time = pins("requirements.txt")
+    everything = run_time | pins("requirements-dev.txt")
+    for wanted, pinned in (
+        (PROJECT["project"]["dependencies"], run_time),
+        (PROJECT["dependency-groups"]["dev"], everything),
+    ):
+        for requirement in map(Requirement, wanted):
+            assert pinned[canonicalize_name(requirement.name)] in requirement.specifier
+    assert {name: metadata.version(name) for name in run_time} == run_time

@@ -1,0 +1,95 @@
+import logging
+import os
+import subprocess
+import sys
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.urls import ResolverMatch
+from kombu import Connection
+
+from punksite import environment
+from punksite.cli import main
+from punksite.launcher import network
+from punksite.launcher.errors import LaunchError
+from punksite.launcher.folder import CHECKOUT
+from punksite.logs import Formatter
+
+
+def test_check_deploy_is_clean_in_the_production_set_up():
+    command = [sys.executable, CHECKOUT / "manage.py", "check", "--deploy", "--fail-level=WARNING"]
+    done = subprocess.run(
+        command, env={**os.environ, "PUNK_URL": "https://punk.example.org"}, capture_output=True
+    )
+    assert b"no issues (0 silenced)" in done.stdout, done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("read", "value"),
+    [
+        (lambda name: environment.switch(name, True), "of"),
+        (lambda name: environment.number(name, 5, least=2), "1"),
+        (lambda name: environment.number(name, 5), "-3"),
+        (lambda name: environment.choice(name, "info", ("info",)), "loud"),
+        (lambda name: environment.origin(name, ""), "punk.example.org"),
+        (lambda name: environment.origin(name, ""), "https://example.org/punk"),
+        (lambda name: environment.origin(name, ""), "https://example.org:port"),
+        (environment.text, " "),
+    ],
+)
+def test_a_bad_variable_is_named(monkeypatch, read, value):
+    monkeypatch.setenv("PUNK_SOMETHING", value)
+    with pytest.raises(ImproperlyConfigured, match="PUNK_SOMETHING"):
+        read("PUNK_SOMETHING")
+
+
+def test_a_database_url_is_read_as_libpq_reads_it():
+    found = environment.database("postgres://me:p%40ss@db:6432/site?sslmode=require")
+    assert [
+        found[key] for key in ("USER", "PASSWORD", "HOST", "PORT", "NAME")
+    ] == "me p@ss db 6432 site".split()  # noqa: SIM905
+    assert found["OPTIONS"]["sslmode"] == "require"
+    with pytest.raises(ImproperlyConfigured) as refusal:
+        environment.database("mysql://me:hunter2@db/site")
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "database"),
+    [
+        ("redis://cache/3", "3"),
+        ("redis://cache/3?db=14", "14"),
+        ("unix:///run/r.sock?db=2", "2"),
+        ("rediss://cache/1", "1"),
+    ],
+)
+def test_celery_uses_the_same_redis_database(url, database):
+    assert Connection(environment.broker_url(url)).virtual_host == database
+
+
+def test_log_lines_hold_no_secret_from_an_address(rf):
+    request = rf.get("/reset/7/s3cret/")
+    request.resolver_match = ResolverMatch(print, (), {"user": "7", "token": "s3cret"})
+    record = logging.makeLogRecord({"msg": "/reset/7/s3cret/?a=1&key=hidden&b=2", "request": request})
+    assert Formatter().format(record) == "/reset/7/***/?a=1&key=***&b=2"
+
+
+def test_commands_that_need_no_database_load_no_django():
+    code = "import sys, punksite.cli, games.engine.cli, games.duel.cli, ratings.cli; print('django' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=CHECKOUT) == b"False\n"
+
+
+def test_an_unknown_command_lists_the_real_ones(capsys):
+    assert main(["server"]) == 2
+    assert "no command 'server'" in (said := capsys.readouterr().err) and "backup" in said
+
+
+def test_a_data_folder_that_is_a_file_gets_a_plain_message(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["backup", "--data", str(tmp_path / "file")]) == 1
+    assert "as the data folder" in capsys.readouterr().err
+
+
+def test_a_host_that_is_no_address_gets_a_plain_message():
+    with pytest.raises(LaunchError, match="can't listen on"):
+        network.listen("x" * 300, 0)
