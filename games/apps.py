@@ -7,6 +7,6 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        from games import receivers  # noqa: PLC0415 (it needs the models, which load after this module)
+        from games import receivers
 
         receivers.connect()

@@ -5,8 +5,15 @@ from collections import deque
 import pytest
 from celery import current_app
 from django.db import connection
+from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
+
+# The same examples on every run, and no verdict that depends on how busy the machine is.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 class Worker:

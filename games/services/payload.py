@@ -28,7 +28,7 @@ class Payloads:
             "id": table.id,
             "status": table.status,
             "version": state.version,
-            "now": _time(time.time()),
+            "now": rfc3339(time.time()),
             "variant": table.variant.slug,
             "rules": table.rules,
             "players": table.players,
@@ -43,8 +43,8 @@ class Payloads:
             "can_fill": False,
             "hints": False,
             "commitment": table.commitment or None,
-            "deadline": _time(max(deadlines)) if deadlines else None,
-            "expires_at": _time(table.expires_at.timestamp()) if table.expires_at else None,
+            "deadline": rfc3339(max(deadlines)) if deadlines else None,
+            "expires_at": rfc3339(table.expires_at.timestamp()) if table.expires_at else None,
             "cancelled_because": table.cancelled_because or None,
             "abandoned": table.abandoned,
             "voided": table.voided_at is not None,
@@ -79,11 +79,11 @@ class Payloads:
             "timeouts": 0,
         }
         if running and position is not None and not seat.bot and not seat.forfeit:
-            entry["deadline"] = _time(running.deadline(position))
+            entry["deadline"] = rfc3339(running.deadline(position))
             entry["bank"] = running.banks[position] if running.banks else None
             entry["timeouts"] = len(running.timeouts[position])
         return entry
 
 
-def _time(seconds: float) -> str:
+def rfc3339(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -42,6 +42,10 @@ _APPEND = """
     SELECT table_id, turn, %(seat)s, %(card)s::smallint, %(keep)s::smallint[], to_timestamp(%(at)s), %(by)s
     FROM live
 """
+_VERSIONS = """
+    SELECT id, COALESCE(live.version, games_table.version), waiting
+    FROM games_table LEFT JOIN games_livegame live ON live.table_id = id WHERE id = ANY(%s)
+"""
 _RESULTS = """
     UPDATE games_seat SET
         score = (%s::smallint[])[position + 1], place = (%s::smallint[])[position + 1],
@@ -78,6 +82,13 @@ def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | N
         return None
     position, laid, version, starts = row
     return Running.from_json(orjson.loads(position), orjson.loads(laid), version, starts)
+
+
+def versions(table_ids: list[str]) -> list[tuple[str, int, int | None]]:
+    """Each table's id, version and, if it is running, the bits of the seats yet to move."""
+    with connection.cursor() as cursor:
+        cursor.execute(_VERSIONS, [table_ids])
+        return list(cursor.fetchall())
 
 
 def save(table_id: str, running: Running, now: float) -> None:

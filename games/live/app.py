@@ -1,0 +1,58 @@
+"""The ASGI application that takes the live routes, and hands everything else on."""
+
+import re
+from contextlib import suppress
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games.live.events import Events
+from games.live.hub import Hub
+from games.live.identity import as_request
+from games.live.table_socket import serve_table
+from punkbase.asgi import App, Receive, Scope, Send, send_refusal
+from punkbase.errors import NotFound, Refusal
+
+_TABLE_SOCKET = re.compile(r"/ws/v1/tables/([^/]+)/")
+
+
+class LiveApp:
+    """Needs the server's lifespan events, which start its hub. Clocks run only while some hub does."""
+
+    _hub: Hub
+    _events: Events
+
+    def __init__(self, rest: App) -> None:
+        self._rest = rest
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._live(receive, send)
+        elif scope["type"] == "websocket" or (scope["path"], scope["method"]) == ("/api/v1/events/", "GET"):
+            try:
+                await self._route(scope, receive, send)
+            except Refusal as refusal:
+                with suppress(OSError):
+                    await send_refusal(scope, send, refusal)
+        else:
+            await self._rest(scope, receive, send)
+
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = as_request(scope)
+        translation.activate(translation.get_language_from_request(request))
+        if scope["type"] == "http" or scope["path"] == "/ws/v1/events/":
+            await self._events.serve(request, receive, send, socket=scope["type"] == "websocket")
+        elif match := _TABLE_SOCKET.fullmatch(scope["path"]):
+            await serve_table(self._hub, match[1], request, receive, send)
+        else:
+            raise NotFound(_("There is nothing at this address."))
+
+    async def _live(self, receive: Receive, send: Send) -> None:
+        await receive()
+        self._hub = Hub()
+        self._events = Events(self._hub)
+        await self._hub.start()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await self._hub.stop()
+        await send({"type": "lifespan.shutdown.complete"})

@@ -1,0 +1,86 @@
+"""The process's one Redis subscription, which reconnects by itself."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import orjson
+from django.conf import settings
+from redis import RedisError
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+
+from punkbase import broadcast
+from punkbase.redis import report_down
+
+log = logging.getLogger(__name__)
+
+Listener = Callable[[dict[str, Any]], None]
+
+
+class Bus:
+    def __init__(self) -> None:
+        self._listeners: dict[bytes, Listener] = {}
+        self._pubsub: PubSub | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._pubsub is not None
+
+    async def listen(self, name: str, listener: Listener) -> None:
+        channel = broadcast.channel(name).encode()
+        self._listeners[channel] = listener
+        if self._pubsub:
+            # On failure `run` connects again, and subscribes to everything.
+            with suppress(RedisError, OSError):
+                await self._pubsub.subscribe(channel)
+
+    async def forget(self, name: str) -> None:
+        channel = broadcast.channel(name).encode()
+        self._listeners.pop(channel, None)
+        if self._pubsub:
+            with suppress(RedisError, OSError):
+                await self._pubsub.unsubscribe(channel)
+
+    async def run(self) -> None:
+        """Needs at least one listener."""
+        while True:
+            try:
+                await self._read()
+            except (RedisError, OSError) as error:
+                report_down(error)
+            await asyncio.sleep(0.25)
+
+    async def _read(self) -> None:
+        # RESP2 and no read time-out: an idle subscription is healthy.
+        client = Redis.from_url(
+            settings.REDIS_URL,
+            protocol=2,
+            socket_timeout=None,
+            socket_connect_timeout=2,
+            retry=Retry(NoBackoff(), 0),
+        )
+        async with client, client.pubsub() as pubsub:
+            await pubsub.connect()
+            self._pubsub = pubsub
+            try:
+                await pubsub.subscribe(*self._listeners)
+                while True:
+                    reply = await pubsub.parse_response(block=True)
+                    if reply and reply[0] == b"message":
+                        self._deliver(reply[1], reply[2])
+                    else:
+                        await pubsub.handle_message(reply)
+            finally:
+                self._pubsub = None
+
+    def _deliver(self, channel: bytes, data: bytes) -> None:
+        if listener := self._listeners.get(channel):
+            try:
+                listener(orjson.loads(data))
+            except Exception:
+                log.exception("A message on %s could not be handled", channel.decode())

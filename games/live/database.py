@@ -1,0 +1,53 @@
+"""Runs services for the event loop, on a few threads that each keep their connection."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from django.db import connection
+from django.utils import translation
+
+from punkbase.middleware import DATABASE_DOWN, database_down
+
+T = TypeVar("T")
+
+# Enough for commits to share a flush to disk. More only queue for the interpreter.
+_THREADS = 4
+
+
+class Database:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="live")
+        self._spoken = threading.local()
+
+    async def run(self, work: Callable[[], T], language: str = "en", *, tries: int = 2) -> T:
+        """`work` must be safe to repeat: a kept connection shows that it is dead only when it is used."""
+        return await asyncio.get_running_loop().run_in_executor(
+            self._threads, self._run, work, language, tries
+        )
+
+    def _run(self, work: Callable[[], T], language: str, tries: int) -> T:
+        if getattr(self._spoken, "language", None) != language:
+            translation.activate(language)
+            self._spoken.language = language
+        while True:
+            was_connected = connection.connection is not None
+            try:
+                return work()
+            except DATABASE_DOWN:
+                connection.close()
+                tries -= 1
+                if not (tries and was_connected):
+                    raise database_down() from None
+
+    async def close(self) -> None:
+        everyone = threading.Barrier(_THREADS)
+
+        def give_back() -> None:
+            connection.close()
+            everyone.wait()
+
+        await asyncio.gather(*(self.run(give_back) for _ in range(_THREADS)))
+        self._threads.shutdown()

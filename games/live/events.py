@@ -1,0 +1,167 @@
+"""The event stream: every table that the caller sits at, and nudges on the topics that a page shows."""
+
+import asyncio
+import re
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from django.core.handlers.asgi import ASGIRequest
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games.live.client import Client, encode
+from games.live.hub import Hub
+from games.live.identity import identify
+from games.live.room import Watcher
+from games.live.transport import serve_lines, serve_socket
+from games.models import Seat
+from games.services import announce
+from games.services.payload import rfc3339
+from games.services.state import load_table
+from punkbase.asgi import Receive, Send
+from punkbase.errors import Invalid, NotSignedIn, Refusal
+
+_TOPIC = re.compile(r"lobby|tournament:[A-Za-z0-9]{1,16}")
+_MOST_TOPICS = 8
+_NUDGE_SECONDS = 1
+
+
+class Follower:
+    """Keeps one client in the room of each table that its user sits at."""
+
+    def __init__(self, hub: Hub, client: Client) -> None:
+        self._hub, self.client = hub, client
+        self._following: dict[str, asyncio.Task[None]] = {}
+        self._greeting: dict[str, dict[str, Any]] | None = {}
+
+    async def greet(self, table_ids: list[str]) -> None:
+        for table_id in table_ids:
+            entered = asyncio.Event()
+            self.follow(table_id, entered)
+            await entered.wait()
+        tables, self._greeting = list((self._greeting or {}).values()), None
+        self.client.send_first(encode({"type": "hello", "now": rfc3339(time.time()), "tables": tables}))
+
+    def follow(self, table_id: str, entered: asyncio.Event | None = None) -> None:
+        if table_id not in self._following:
+            task = self._following[table_id] = asyncio.create_task(self._follow(table_id, entered))
+            task.add_done_callback(lambda _task: self._following.pop(table_id))
+        elif entered:
+            entered.set()
+
+    def stop(self) -> None:
+        for task in self._following.values():
+            task.cancel()
+
+    async def _follow(self, table_id: str, entered: asyncio.Event | None) -> None:
+        done = asyncio.Event()
+        watcher = Watcher(self.client, on_done=done.set)
+        async with self._hub.room(table_id) as room:
+            try:
+                # If the database is down, the next check for missed seats tries again.
+                with suppress(Refusal):
+                    table = room.enter(watcher, await self._hub.database.run(partial(load_table, table_id)))
+                    if table["you"] is None:
+                        return
+                    if self._greeting is None:
+                        self.client.send(encode({"type": "table", "table": table}))
+                    else:
+                        self._greeting[table_id] = table
+                    if entered:
+                        entered.set()
+                    if table["status"] in ("waiting", "playing"):
+                        await done.wait()
+            finally:
+                room.leave(watcher)
+                if entered:
+                    entered.set()
+
+
+class Events:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._members: defaultdict[str, set[Follower]] = defaultdict(set)  # by channel
+        self._nudged: set[str] = set()
+        hub.every(lambda: 4 if hub.bus.connected else 1, self._find_missed_seats)
+        hub.every(_NUDGE_SECONDS, self._pass_on_nudges)
+
+    async def serve(self, request: ASGIRequest, receive: Receive, send: Send, *, socket: bool) -> None:
+        topics = {topic for topic in request.GET.get("watch", "").split(",") if topic}
+        if len(topics) > _MOST_TOPICS or not all(map(_TOPIC.fullmatch, topics)):
+            raise Invalid(_("“watch” lists up to eight topics, each “lobby” or “tournament:ID”."))
+        identity = await self._hub.database.run(
+            partial(identify, request), translation.get_language() or "en"
+        )
+        user_id = identity.user_id
+        if user_id is None and not socket and not topics:
+            raise NotSignedIn(_("Sign in to follow your tables."))
+        follower = Follower(self._hub, Client(identity))
+
+        async def pong(_message: str | bytes) -> None:
+            follower.client.send(encode({"type": "pong", "now": rfc3339(time.time())}))
+
+        async with AsyncExitStack() as stack:
+            stack.enter_context(self._hub.admit(follower.client))
+            stack.callback(follower.stop)
+            for topic in topics:
+                channel = f"topic:{topic}"
+                await stack.enter_async_context(self._member(channel, follower, self._nudge))
+            seats: list[tuple[int, str]] = []
+            if user_id:
+                await stack.enter_async_context(
+                    self._member(announce.user_channel(user_id), follower, self._seated)
+                )
+                seats = await self._hub.database.run(partial(_active_seats, [user_id]))
+            await follower.greet([table_id for _user, table_id in seats])
+            if socket:
+                await serve_socket(follower.client, receive, send, pong)
+            else:
+                await serve_lines(follower.client, receive, send)
+
+    @asynccontextmanager
+    async def _member(
+        self, channel: str, follower: Follower, hear: Callable[[str, dict[str, Any]], None]
+    ) -> AsyncIterator[None]:
+        members = self._members[channel]
+        members.add(follower)
+        try:
+            if len(members) == 1:
+                await self._hub.bus.listen(channel, partial(hear, channel))
+            yield
+        finally:
+            members.discard(follower)
+            if not members:
+                del self._members[channel]
+                await self._hub.bus.forget(channel)
+
+    def _seated(self, channel: str, message: dict[str, Any]) -> None:
+        for follower in self._members.get(channel, ()):
+            follower.follow(message["table"])
+
+    def _nudge(self, channel: str, _message: dict[str, Any]) -> None:
+        self._nudged.add(channel)
+
+    async def _pass_on_nudges(self) -> None:
+        nudged, self._nudged = self._nudged, set()
+        for channel in nudged:
+            text = encode({"type": "changed", "topic": channel.removeprefix("topic:")})
+            for count, follower in enumerate(list(self._members.get(channel, ())), 1):
+                follower.client.send(text)
+                if count % 16 == 0:
+                    await asyncio.sleep(0)
+
+    async def _find_missed_seats(self) -> None:
+        users = {each.client.identity.user_id for members in self._members.values() for each in members}
+        if user_ids := [user_id for user_id in users if user_id]:
+            for user_id, table_id in await self._hub.database.run(partial(_active_seats, user_ids)):
+                self._seated(announce.user_channel(user_id), {"table": table_id})
+
+
+def _active_seats(user_ids: list[int]) -> list[tuple[int, str]]:
+    return list(
+        Seat.objects.filter(user__in=user_ids, active=True).order_by("id").values_list("user", "table")
+    )

@@ -1,0 +1,161 @@
+"""All of this process's live connections: their rooms, their limits, and the checks that stand behind Redis."""
+
+import asyncio
+import logging
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.live import identity
+from games.live.bus import Bus
+from games.live.client import ACCESS_ENDED, Client
+from games.live.database import Database
+from games.live.room import PRESENCE_SECONDS, Room
+from games.models import Pulse
+from games.services import announce, clocks, store
+from punkbase import broadcast, metrics, throttle
+from punkbase.errors import Refusal
+from punkbase.ids import short_id
+
+log = logging.getLogger(__name__)
+
+MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS = 64, 1000
+_ACCESS_SECONDS = 10
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.database, self.bus = Database(), Bus()
+        self._name, self._pulse_name = short_id(), short_id()
+        self._rooms: dict[str, Room] = {}
+        self._by_user: defaultdict[int, set[Client]] = defaultdict(set)
+        self._by_address: Counter[str] = Counter()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def start(self) -> None:
+        await self.bus.listen(
+            announce.ACCESS_CHANNEL, lambda message: self.spawn(self._check_access(message["user"]))
+        )
+        self.spawn(self.bus.run())
+        self.every(clocks.PULSE_SECONDS, self._pulse)
+        self.every(lambda: 2 if self.bus.connected else 0.25, self._find_rooms_behind)
+        self.every(_ACCESS_SECONDS, self._check_access)
+        self.every(PRESENCE_SECONDS, self._repeat_presence)
+        self.every(1, partial(self.database.run, metrics.flush))
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.database.close()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def every(self, seconds: float | Callable[[], float], work: Callable[[], Awaitable[None]]) -> None:
+        async def repeat() -> None:
+            while True:
+                await asyncio.sleep(seconds() if callable(seconds) else seconds)
+                try:
+                    await work()
+                except Refusal:
+                    pass  # The database is down.
+                except Exception:
+                    log.exception("A periodic check failed")
+
+        self.spawn(repeat())
+
+    @contextmanager
+    def admit(self, client: Client) -> Iterator[None]:
+        user_id, address = client.identity.user_id, client.identity.address
+        too_many = _("Too many connections are open. Close some tabs.")
+        throttle.check_quota(self._by_address[address], MOST_FOR_AN_ADDRESS, too_many)
+        if user_id:
+            throttle.check_quota(len(self._by_user.get(user_id, ())), MOST_FOR_A_USER, too_many)
+            self._by_user[user_id].add(client)
+        self._by_address[address] += 1
+        try:
+            yield
+        finally:
+            self._by_address[address] -= 1
+            if not self._by_address[address]:
+                del self._by_address[address]
+            if user_id:
+                self._by_user[user_id].discard(client)
+                if not self._by_user[user_id]:
+                    del self._by_user[user_id]
+
+    @asynccontextmanager
+    async def room(self, table_id: str) -> AsyncIterator[Room]:
+        """Hold the room before reading its table, so that no message falls between the two."""
+        room = self._rooms.get(table_id) or Room(table_id, self.database, self.spawn)
+        room.holders += 1
+        try:
+            if self._rooms.setdefault(table_id, room).holders == 1:
+                await self.bus.listen(announce.table_channel(table_id), partial(self._hear, room))
+            yield room
+        finally:
+            room.holders -= 1
+            if not room.holders:
+                del self._rooms[table_id]
+                await self.bus.forget(announce.table_channel(table_id))
+
+    def publish(self, room: Room, message: dict[str, Any]) -> None:
+        self.spawn(
+            self.database.run(partial(broadcast.publish_now, announce.table_channel(room.id), message))
+        )
+
+    def tell_presence(self, room: Room, *, ask: bool = False) -> None:
+        """Says who is here in this process. With `ask`, the other processes say so too."""
+        self.publish(room, {"type": "here", "process": self._name, "users": room.users_here(), "ask": ask})
+
+    def _hear(self, room: Room, message: dict[str, Any]) -> None:
+        room.hear(message)
+        if message.get("ask") and message["process"] != self._name and room.users_here():
+            self.tell_presence(room)
+
+    async def _repeat_presence(self) -> None:
+        for room in list(self._rooms.values()):
+            if room.state and room.state.table.status in ("waiting", "playing"):
+                self.tell_presence(room)
+                await asyncio.sleep(0.005)
+
+    async def _pulse(self) -> None:
+        # Without Redis, reveals come late and bots are silent: that is an outage too.
+        name, self._pulse_name = self._pulse_name, short_id()
+        if self.bus.connected:
+            await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name), tries=1)
+            # After any miss, however short, the old name goes stale and the clocks are given back.
+            self._pulse_name = name
+
+    async def _find_rooms_behind(self) -> None:
+        if not self._rooms:
+            return
+        stored = await self.database.run(partial(store.versions, list(self._rooms)))
+        if self.bus.connected:
+            # Most rooms that look behind have their message on its way.
+            await asyncio.sleep(0.25)
+        for table_id, version, waiting_bits in stored:
+            if (room := self._rooms.get(table_id)) and room.is_behind(version, waiting_bits):
+                room.reload()
+
+    async def _check_access(self, user_id: int | None = None) -> None:
+        groups = self._by_user.values() if user_id is None else [self._by_user.get(user_id, set())]
+        if clients := [client for group in groups for client in group]:
+            lapsed = await self.database.run(
+                partial(identity.lapsed, [client.identity for client in clients])
+            )
+            for client in clients:
+                if client.identity in lapsed:
+                    client.close(ACCESS_ENDED)
+
+    def _reap(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()) and not isinstance(error, Refusal):
+            log.error("A live task failed", exc_info=error)

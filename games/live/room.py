@@ -1,0 +1,197 @@
+"""A table's watchers in this process, and the copy of the table that they are sent."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from games.live.client import NO_LONGER_VISIBLE, Client, encode
+from games.live.database import Database
+from games.running import Running, laid_from_json
+from games.services.payload import Payloads
+from games.services.state import TableState, key_opens, load_table
+from punkbase.errors import Refusal
+
+# Spectators are written to this many at a time, with everything else let through in between.
+_CROWD_STEP = 8
+_CROWD_BACKLOG = 40
+PRESENCE_SECONDS = 20
+
+Spawn = Callable[[Coroutine[Any, Any, Any]], None]
+
+
+@dataclass(eq=False, slots=True)
+class Watcher:
+    client: Client
+    key: str | None = None
+    social: bool = False
+    # Set for an event stream, which gets whole tables only and is told when this one is done with.
+    on_done: Callable[[], None] | None = None
+
+
+class Room:
+    def __init__(self, table_id: str, database: Database, spawn: Spawn) -> None:
+        self.id = table_id
+        self.holders = 0
+        self.state: TableState | None = None
+        self._database, self._spawn = database, spawn
+        self._watchers: dict[Watcher, None] = {}
+        self._held_back: list[dict[str, Any]] = []
+        self._reloading = self._reload_again = False
+        self._for_crowd: deque[list[tuple[Client, str]]] = deque()
+        self._telling_crowd = False
+        self._here: dict[str, tuple[list[int], float]] = {}  # by process: its users, and when that lapses
+
+    def enter(self, watcher: Watcher, state: TableState) -> dict[str, Any]:
+        """Adds a watcher who has just read `state`, and gives the table as they should first see it."""
+        current = self._adopt(state)
+        self._watchers[watcher] = None
+        identity = watcher.client.identity
+        return Payloads(current).for_user(identity.user_id, identity.language)
+
+    def leave(self, watcher: Watcher) -> None:
+        self._watchers.pop(watcher, None)
+
+    def users_here(self) -> list[int]:
+        """The seated users who have the table itself open in this process."""
+        users = {watcher.client.identity.user_id for watcher in self._watchers if not watcher.on_done}
+        return (
+            [seat.user_id for seat in self.state.seats if seat.user_id and seat.user_id in users]
+            if self.state
+            else []
+        )
+
+    def is_behind(self, version: int, waiting_bits: int | None) -> bool:
+        if self.state is None or self.state.version != version:
+            return self.state is not None and self.state.version < version
+        running = self.state.running
+        return bool(running and waiting_bits is not None and running.waiting_bits & ~waiting_bits)
+
+    def hear(self, message: dict[str, Any]) -> None:
+        """Takes a message from `games.services.announce`, or from another process's sockets."""
+        kind = message["type"]
+        if kind == "changed":
+            self.reload()
+        elif self.state is None or self._reloading:
+            self._held_back.append(message)
+        elif kind == "moved":
+            self._moved(self.state, message["turn"], message["seat"], message["laid"])
+        elif kind == "resolved":
+            self._resolved(self.state, Running.from_json(*message["running"]))
+        elif kind == "said":
+            self._tell(encode(message), social=True)
+        elif kind == "here":
+            self._here[message["process"]] = (message["users"], time.monotonic() + PRESENCE_SECONDS * 2.5)
+            self._tell_presence(self.state)
+
+    def reload(self) -> None:
+        self._reload_again = True
+        if not self._reloading:
+            self._reloading = True
+            self._spawn(self._reload())
+
+    async def _reload(self) -> None:
+        try:
+            while self._reload_again:
+                self._reload_again = False
+                self._adopt(await self._database.run(partial(load_table, self.id)))
+        except Refusal:
+            pass  # The database is down. The hub's next check finds the room behind.
+        finally:
+            self._reloading = False
+        self._catch_up()
+
+    def _adopt(self, state: TableState) -> TableState:
+        known = self.state
+        if known is None or state.version > known.version:
+            self._show(state)
+            self._tell_presence(state)
+            self._catch_up()
+        elif state.version == known.version and state.running:
+            for seat, laid in state.running.laid.items():
+                self._moved(known, state.running.game.turn, seat, [*laid])
+        return self.state or state
+
+    def _catch_up(self) -> None:
+        held_back, self._held_back = self._held_back, []
+        for message in held_back:
+            self.hear(message)
+
+    def _moved(self, state: TableState, turn: int, seat: int, laid: list[Any]) -> None:
+        running = state.running
+        if running and running.game.turn == turn and seat not in running.laid:
+            running.laid[seat] = laid_from_json(*laid)
+            self._tell(encode({"type": "moved", "turn": turn, "seat": seat}))
+
+    def _resolved(self, state: TableState, running: Running) -> None:
+        if running.version <= state.version:
+            return
+        if state.running is None or running.version > state.version + 1:
+            # What was missed may have been a change of seats.
+            self.reload()
+        else:
+            self._show(replace(state, running=running))
+
+    def _show(self, state: TableState) -> None:
+        self.state = state
+        payloads, seated = Payloads(state), {seat.user_id for seat in state.seats if seat.user_id}
+        ended = state.table.status in ("finished", "cancelled")
+        texts: dict[tuple[int | None, str], str] = {}
+        crowd = []
+        for watcher in list(self._watchers):
+            identity = watcher.client.identity
+            viewer = (identity.user_id if identity.user_id in seated else None, identity.language)
+            if (text := texts.get(viewer)) is None:
+                text = texts[viewer] = encode({"type": "table", "table": payloads.for_user(*viewer)})
+            if viewer[0] or watcher.on_done:
+                watcher.client.send(text)
+            elif key_opens(state.table, watcher.key):
+                crowd.append((watcher.client, text))
+            else:
+                watcher.client.close(NO_LONGER_VISIBLE)
+            if watcher.on_done and (ended or not viewer[0]):
+                watcher.on_done()
+        self._tell_crowd(crowd, whole=True)
+
+    def _tell_presence(self, state: TableState) -> None:
+        if self._here and any(watcher.social for watcher in self._watchers):
+            now = time.monotonic()
+            users = {user for users, lapses in self._here.values() if lapses > now for user in users}
+            here = [index for index, seat in enumerate(state.seats) if seat.user_id in users]
+            self._tell(encode({"type": "presence", "here": here}), social=True)
+
+    def _tell(self, text: str, *, social: bool = False) -> None:
+        seated = {seat.user_id for seat in self.state.seats if seat.user_id} if self.state else set()
+        crowd = []
+        for watcher in self._watchers:
+            if watcher.on_done or (social and not watcher.social):
+                continue
+            if watcher.client.identity.user_id in seated:
+                watcher.client.send(text)
+            else:
+                crowd.append((watcher.client, text))
+        self._tell_crowd(crowd, whole=False)
+
+    def _tell_crowd(self, letters: list[tuple[Client, str]], *, whole: bool) -> None:
+        if not letters:
+            return
+        if whole and len(self._for_crowd) > _CROWD_BACKLOG:
+            # The whole table says all that the backlog would have.
+            self._for_crowd.clear()
+        self._for_crowd.append(letters)
+        if not self._telling_crowd:
+            self._telling_crowd = True
+            self._spawn(self._write_to_crowd())
+
+    async def _write_to_crowd(self) -> None:
+        try:
+            while self._for_crowd:
+                for count, (client, text) in enumerate(self._for_crowd.popleft(), 1):
+                    client.send(text)
+                    if count % _CROWD_STEP == 0:
+                        await asyncio.sleep(0)
+        finally:
+            self._telling_crowd = False

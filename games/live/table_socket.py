@@ -1,0 +1,110 @@
+"""`/ws/v1/tables/ID/`."""
+
+import time
+from functools import partial
+from typing import Any
+
+from django.core.handlers.asgi import ASGIRequest
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games.live.client import Client, encode
+from games.live.hub import Hub
+from games.live.identity import Identity, identify
+from games.live.room import Room, Watcher
+from games.live.transport import serve_socket
+from games.services import play
+from games.services.payload import rfc3339
+from games.services.state import TableState, no_such_table, visible_table
+from punkbase.asgi import Receive, Send
+from punkbase.errors import Forbidden, Invalid, NotSignedIn, Refusal, TooLarge
+from punkbase.ids import is_short_id
+from punkbase.json import read_object
+from punkbase.throttle import Bucket
+
+MAX_MESSAGE = 2048
+# Fixed words, so that nobody can be abused at a table and no card can be named.
+PHRASES = ("hello", "good_luck", "nice", "ouch", "oops", "hurry", "thanks", "good_game")
+
+
+async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Receive, send: Send) -> None:
+    if not is_short_id(table_id):
+        raise no_such_table()
+    key = request.GET.get("key")
+
+    def let_in() -> tuple[Identity, TableState]:
+        identity = identify(request)
+        return identity, visible_table(table_id, identity.user_id, key)
+
+    async with hub.room(table_id) as room:
+        identity, state = await hub.database.run(let_in, translation.get_language() or "en")
+        client = Client(identity)
+        watcher = Watcher(client, key, social=request.GET.get("social") == "1")
+        with hub.admit(client):
+            try:
+                client.send(encode({"type": "table", "table": room.enter(watcher, state)}))
+                if watcher.social or state.seat_of(identity.user_id):
+                    hub.tell_presence(room, ask=watcher.social)
+                await serve_socket(client, receive, send, Conversation(hub, room, client, state).answer)
+            finally:
+                room.leave(watcher)
+                if (room.state or state).seat_of(identity.user_id):
+                    hub.tell_presence(room)
+
+
+class Conversation:
+    """Answers what one client sends, in order."""
+
+    def __init__(self, hub: Hub, room: Room, client: Client, state: TableState) -> None:
+        self._hub, self._room, self._client, self._first_state = hub, room, client, state
+        # The burst holds the longest game, played as fast as bots answer.
+        self._messages, self._phrases = Bucket(200, per_second=20), Bucket(3, per_second=0.2)
+        translation.activate(client.identity.language)
+
+    async def answer(self, data: str | bytes) -> None:
+        message: dict[str, Any] = {}
+        try:
+            self._messages.hit()
+            if len(data) > MAX_MESSAGE:
+                raise TooLarge(_("A message has at most %(most)d bytes.") % {"most": MAX_MESSAGE})
+            message = read_object(data)
+            kind = message.get("type")
+            if kind == "move":
+                await self._move(message)
+            elif kind == "say":
+                self._say(message.get("phrase"))
+            elif kind == "ping":
+                self._client.send(encode({"type": "pong", "now": rfc3339(time.time())}))
+            else:
+                raise Invalid(_("A message's type is “move”, “say” or “ping”."), code="malformed")
+        except Refusal as refusal:
+            turn = message.get("turn")
+            about = {"turn": turn} if type(turn) is int else {}
+            self._client.send(encode({"type": "error", **refusal.to_dict(), **about}))
+
+    @property
+    def _state(self) -> TableState:
+        return self._room.state or self._first_state
+
+    async def _move(self, message: dict[str, Any]) -> None:
+        identity = self._client.identity
+        if identity.user_id is None:
+            raise NotSignedIn(_("Sign in to play."))
+        turn, move = play.read_move(message)
+        await self._hub.database.run(
+            partial(play.make_move, self._state, identity.user_id, turn, move), identity.language
+        )
+        self._client.send(encode({"type": "ack", "turn": turn}))
+
+    def _say(self, phrase: object) -> None:
+        seat = self._state.seat_of(self._client.identity.user_id)
+        if seat is None:
+            raise Forbidden(_("You have no seat at this table."), code="not_seated")
+        if phrase not in PHRASES:
+            raise Invalid(
+                _("The phrases are: %(phrases)s.") % {"phrases": ", ".join(PHRASES)}, code="no_such_phrase"
+            )
+        self._phrases.hit()
+        self._hub.publish(
+            self._room, {"type": "said", "seat": self._state.seats.index(seat), "phrase": phrase}
+        )

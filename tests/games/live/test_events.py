@@ -1,0 +1,76 @@
+import json
+
+import httpx
+
+from accounts.services.tokens import issue_token
+from games.services import tables
+from punkbase import broadcast
+from tests import factories as make
+
+
+def test_the_stream_starts_with_the_current_tables_and_follows_new_ones(web):
+    me = make.user()
+    make.finished_table([me, make.user()])
+    running = make.table([me, make.user()])
+    headers = {"Authorization": f"Bearer {issue_token(me)}"}
+
+    with httpx.stream("GET", f"http://{web.host}/api/v1/events/", headers=headers, timeout=20) as response:
+        events = map(json.loads, response.iter_lines())
+        hello = next(events)
+        assert [(table["id"], len(table["view"]["hand"])) for table in hello["tables"]] == [(running.id, 7)]
+
+        make.play_turn(running)
+        assert next(events)["table"]["view"]["turn"] == 2
+
+        new = make.table([make.user(), me])
+        assert next(events)["table"]["id"] == new.id
+
+        make.finish(running)
+        assert next(event for event in events if event["table"]["status"] == "finished")["table"]["id"] == running.id
+
+
+def test_a_new_table_is_found_though_its_message_was_lost(web, monkeypatch):
+    me = make.user()
+    events = web.open("/ws/v1/events/", me)
+    assert events.next()["tables"] == []
+    monkeypatch.setattr(broadcast, "publish_now", lambda name, message: None)
+
+    table = make.table([me, make.user()])
+
+    assert events.table()["id"] == table.id
+
+
+def test_a_table_that_was_left_is_no_longer_followed(web):
+    me = make.user()
+    left = make.table([make.user(), me], empty=1)
+    events = web.open("/ws/v1/events/", me)
+    events.next("hello")
+
+    tables.leave_table(left.id, me)
+    assert events.table()["you"] is None
+    tables.join_table(left.id, make.user())
+    own = make.table([me], empty=1)
+
+    assert events.table()["id"] == own.id
+
+
+def test_anyone_can_watch_topics_but_tables_need_a_sign_in(web):
+    events = web.open("/ws/v1/events/?watch=lobby,tournament:abc")
+    events.next("hello")
+
+    broadcast.nudge("tournament:other")
+    broadcast.nudge("tournament:abc")
+
+    assert events.next() == {"type": "changed", "topic": "tournament:abc"}
+    assert httpx.get(f"http://{web.host}/api/v1/events/").status_code == 401
+    assert httpx.get(f"http://{web.host}/api/v1/events/?watch=table:abc").status_code == 400
+
+
+def test_bodies_past_the_limit_get_413_and_chunked_ones_are_read(web):
+    url, body = f"http://{web.host}/api/v1/tables/", json.dumps({"variant": make.variant().slug, "players": 3})
+    headers = {"Authorization": f"Bearer {issue_token(make.user())}"}
+
+    assert httpx.post(url, content=iter([body.encode()]), headers=headers).status_code == 201
+    assert httpx.post(url, content=b" " * 70_000, headers=headers).json()["code"] == "too_large"
+    assert httpx.post(url, content=iter([b" " * 35_000] * 2), headers=headers).status_code == 413
+    assert httpx.post(url, content=b'{"a":' * 20 + b"1" + b"}" * 20, headers=headers).status_code == 413
