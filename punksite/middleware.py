@@ -58,7 +58,11 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):
 
     @staticmethod
     def serve(static_file: Any, request: HttpRequest) -> HttpResponse:
-        found = static_file.get_response(request.method, request.META)
+        headers = dict(request.META)
+        if tag := headers.get("HTTP_IF_NONE_MATCH"):
+            # Compression marked the tag as weak, and WhiteNoise compares it letter by letter.
+            headers["HTTP_IF_NONE_MATCH"] = tag.removeprefix("W/")
+        found = static_file.get_response(request.method, headers)
         response = HttpResponse(status=int(found.status), headers=dict(found.headers))
         if found.file:
             try:

@@ -6,7 +6,6 @@ import sys
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import ResolverMatch
-from kombu import Connection
 
 from punksite import environment
 from punksite.cli import main
@@ -55,16 +54,16 @@ def test_a_database_url_is_read_as_libpq_reads_it():
 
 
 @pytest.mark.parametrize(
-    ("url", "database"),
+    ("url", "spelled"),
     [
-        ("redis://cache/3", "3"),
-        ("redis://cache/3?db=14", "14"),
-        ("unix:///run/r.sock?db=2", "2"),
-        ("rediss://cache/1", "1"),
+        ("redis://cache/3", "redis://cache/3"),
+        ("redis://:secret@cache/3?db=14", "redis://:secret@cache/14"),
+        ("unix:///run/r.sock?db=2", "redis+socket:///run/r.sock?virtual_host=2"),
+        ("rediss://cache/1", "rediss://cache/1?ssl_cert_reqs=required"),
     ],
 )
-def test_celery_uses_the_same_redis_database(url, database):
-    assert Connection(environment.broker_url(url)).virtual_host == database
+def test_celery_uses_the_same_redis_database(url, spelled):
+    assert environment.broker_url(url) == spelled
 
 
 def test_log_lines_hold_no_secret_from_an_address(rf):
