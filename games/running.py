@@ -1,4 +1,7 @@
-"""A game in progress: the engine's game, the moves laid face down, and the clocks. No database, no real time."""
+"""A game in progress: the engine's game, the moves laid face down, and the clocks.
+
+No database, no real time.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -34,7 +37,10 @@ class NewForfeit(NamedTuple):
 
 @dataclass(slots=True, repr=False)
 class Running:
-    """Times are Unix seconds. What has changed since it was loaded gathers in `new_moves` and `new_forfeits`."""
+    """Times are Unix seconds.
+
+    What has changed since it was loaded gathers in `new_moves` and `new_forfeits`.
+    """
 
     game: Game
     version: int
@@ -133,7 +139,10 @@ class Running:
             self.version += 1
 
     def position(self, *, with_seed: bool) -> list[Any]:
-        """What changes only when a turn resolves or the clock moves, as JSON. Its shape is part of the schema."""
+        """What changes only when a turn resolves or the clock moves, as JSON.
+
+        Its shape is part of the schema.
+        """
         game = self.game
         rounds = [[*round[:2], [[*trick] for trick in round.tricks], *round[3:]] for round in game.rounds]
         state = [game.rules.to_dict(), game.seed if with_seed else "", *game[2:8], rounds, game.forfeits]

@@ -42,7 +42,9 @@ class _ReasonForm(forms.Form):
 
 
 def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, str], object]) -> Any:
-    """An admin action that asks why, calls `act(request, row, reason)` for each row and logs it in its history."""
+    """An admin action that asks why, calls `act(request, row, reason)` for each row and logs it in its
+    history.
+    """
 
     @admin.action(description=description, permissions=["change"])
     def action(model_admin: Any, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:

@@ -65,7 +65,10 @@ class StrictCharField(serializers.CharField):
 
 
 class Pagination(pagination.CursorPagination):
-    """`{"results", "next"}`, by key and so as quick on the last page as on the first. A view sets `ordering`."""
+    """`{"results", "next"}`, by key and so as quick on the last page as on the first.
+
+    A view sets `ordering`.
+    """
 
     page_size = 100
     ordering = "pk"

@@ -1,4 +1,7 @@
-"""Tells every web process that something happened. A message can be lost, so listeners also check the database."""
+"""Tells every web process that something happened.
+
+A message can be lost, so listeners also check the database.
+"""
 
 from functools import cache, partial
 from typing import Any

@@ -1,4 +1,7 @@
-"""How a service says no. The API, the sockets and the pages each turn a refusal into their own kind of answer."""
+"""How a service says no.
+
+The API, the sockets and the pages each turn a refusal into their own kind of answer.
+"""
 
 from django.utils.functional import Promise
 

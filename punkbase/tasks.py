@@ -1,4 +1,7 @@
-"""Declaring and sending Celery tasks. A task takes ids and may run twice or never: a sweep stands behind each."""
+"""Declaring and sending Celery tasks.
+
+A task takes ids and may run twice or never: a sweep stands behind each.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,10 +21,13 @@ _queues: dict[str, Queue] = {}
 
 
 def task(name: str, *, queue: Queue = "default", every: float | None = None) -> Callable[[F], F]:
-    """Registers the function as a task, which beat runs `every` so many seconds. It stays a plain function."""
+    """Registers the function as a task, which beat runs `every` so many seconds.
+
+    It stays a plain function.
+    """
 
     def register(function: F) -> F:
-        shared_task(name=name, queue=queue, ignore_result=True)(function)
+        shared_task(name=name, ignore_result=True)(function)
         _queues[name] = queue
         if every is not None:
             # Ticks expire, so a worker that was away doesn't come back to a pile of them.
@@ -33,7 +39,10 @@ def task(name: str, *, queue: Queue = "default", every: float | None = None) -> 
 
 
 def enqueue(name: str, *ids: str | int, countdown: float | None = None) -> None:
-    """Sends a task once the current transaction has committed. `countdown` is a hint, for a few seconds only."""
+    """Sends a task once the current transaction has committed.
+
+    `countdown` is a hint, for a few seconds only.
+    """
     transaction.on_commit(partial(_send, name, ids, _queues[name], countdown))
 
 

@@ -85,7 +85,10 @@ def check_quota(used: int, most: int, detail: str | Promise) -> None:
 
 
 def client_address(request: HttpRequest) -> str:
-    """The caller's address. Behind a proxy, the ASGI server has already put the forwarded one in its place."""
+    """The caller's address.
+
+    Behind a proxy, the ASGI server has already put the forwarded one in its place.
+    """
     return address_key(request.META.get("REMOTE_ADDR", ""))
 
 

@@ -10,7 +10,8 @@ _django = get_asgi_application()
 from games.live.app import LiveApp  # noqa: E402
 from punkbase.asgi import Gate  # noqa: E402
 
-# A move takes the interpreter back after every query. At the default, each time could cost it 5 ms behind a page.
+# A move takes the interpreter back after every query. At the default, each time could cost it 5 ms behind a
+# page.
 sys.setswitchinterval(0.001)
 
 application = LiveApp(Gate(_django))

@@ -1,4 +1,7 @@
-"""Fixtures for every test that uses the site's code in this process. The servers come from tests/servers.py."""
+"""Fixtures for every test that uses the site's code in this process.
+
+The servers come from tests/servers.py.
+"""
 
 from collections import deque
 

@@ -1,4 +1,7 @@
-"""Serializers that describe answers for the OpenAPI schema. The answers themselves are built by the services."""
+"""Serializers that describe answers for the OpenAPI schema.
+
+The answers themselves are built by the services.
+"""
 
 from typing import Any
 

@@ -1,4 +1,6 @@
-"""The seed and all that follows from it: a shuffle that anyone can check, and chances that nobody can foresee."""
+"""The seed and all that follows from it: a shuffle that anyone can check, and chances that nobody can
+foresee.
+"""
 
 import hmac
 import random

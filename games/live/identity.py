@@ -1,4 +1,7 @@
-"""Who is at the other end of a connection. They authenticate as over HTTP, and are checked again while it lasts."""
+"""Who is at the other end of a connection.
+
+They authenticate as over HTTP, and are checked again while it lasts.
+"""
 
 import io
 from collections.abc import Collection

@@ -1,4 +1,6 @@
-"""The two ways in which a client is connected: a WebSocket, or an HTTP response of JSON Lines that never ends."""
+"""The two ways in which a client is connected: a WebSocket, or an HTTP response of JSON Lines that never
+ends.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -5,7 +5,10 @@ from games.models.tables import Table
 
 
 class LoggedMove(models.Model):
-    """The append-only log. With the table's rules and seed it is the whole game. Secret until its turn resolves."""
+    """The append-only log.
+
+    With the table's rules and seed it is the whole game. Secret until its turn resolves.
+    """
 
     class By(models.TextChoices):
         PLAYER = "player"

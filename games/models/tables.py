@@ -133,7 +133,8 @@ class Seat(models.Model):
     forfeit_turn = models.PositiveSmallIntegerField(null=True)
     forfeited_at = models.DateTimeField(null=True)
 
-    # Null unless the game is finished. The time is the table's, here so that one index lists a player's games.
+    # Null unless the game is finished. The time is the table's, here so that one index lists a player's
+    # games.
     score = models.PositiveSmallIntegerField(_("score"), null=True)
     place = models.PositiveSmallIntegerField(_("place"), null=True)
     finished_at = models.DateTimeField(null=True)

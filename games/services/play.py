@@ -65,7 +65,10 @@ def _seat(state: TableState, user_id: int) -> int:
 
 
 def _append(state: TableState, seat: int, turn: int, laid: Laid) -> bool:
-    """The short way for a move that isn't its turn's last. Hands are fixed for a turn, so checking needs no lock."""
+    """The short way for a move that isn't its turn's last.
+
+    Hands are fixed for a turn, so checking needs no lock.
+    """
     known = state.running
     if known is None or known.game.turn != turn or seat in known.laid or len(known.waiting) == 1:
         return False

@@ -82,7 +82,10 @@ def start_table_with(
 
 
 def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECONDS) -> None:
-    """Saves the table and its seats, new or not. The caller has a transaction, and the lock of a stored table."""
+    """Saves the table and its seats, new or not.
+
+    The caller has a transaction, and the lock of a stored table.
+    """
     drawn = random.SystemRandom().sample(seats, len(seats))
     for position, seat in enumerate(drawn):
         seat.position = position

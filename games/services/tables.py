@@ -54,7 +54,10 @@ def open_table(
     rated: bool | None = None,
     private: bool = False,
 ) -> Table:
-    """Seats `user` and the bots at a new table, which starts if that fills it. `rated` None is "where it can be"."""
+    """Seats `user` and the bots at a new table, which starts if that fills it.
+
+    `rated` None is "where it can be".
+    """
     key = short_id(20) if private else ""
     return _open(
         user, Table(variant=variant, players=players, move_seconds=move_seconds, key=key), bots, rated
@@ -107,7 +110,10 @@ def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
 
 @transaction.atomic
 def rematch(table_id: str, user: User) -> Table:
-    """The first to ask opens a table like the finished one, and the others join it. The lobby doesn't list it."""
+    """The first to ask opens a table like the finished one, and the others join it.
+
+    The lobby doesn't list it.
+    """
     user = _lock_user(user)
     old = lock_table(table_id)
     seats = list(old.seats.all())
