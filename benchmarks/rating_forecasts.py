@@ -51,14 +51,18 @@ class Elo:
 
 
 class OpenSkill:
-    def __init__(self, **constants: Any) -> None:
+    """`caution` widens the forecast. At 1 it is the library's own, which is too sure of itself here."""
+
+    def __init__(self, caution: float = 1, **constants: Any) -> None:
+        self.caution = caution
         self.model = PlackettLuce(**constants)
         self.ratings: dict[str, Any] = defaultdict(self.model.rating)
 
     def forecast(self, player: str, opponent: str) -> float:
         # What `predict_win` gives for two players, without its slow argument checks.
         a, b = self.ratings[player], self.ratings[opponent]
-        return NormalDist().cdf((a.mu - b.mu) / math.sqrt(2 * self.model.beta**2 + a.sigma**2 + b.sigma**2))
+        spread = math.sqrt(2 * self.model.beta**2 + a.sigma**2 + b.sigma**2)
+        return NormalDist(sigma=self.caution * spread).cdf(a.mu - b.mu)
 
     def rate(self, places: Places) -> None:
         teams = self.model.rate([[self.ratings[name]] for name in places], ranks=list(places.values()))
@@ -92,19 +96,19 @@ def main() -> None:
     for path in parser.parse_args().files:
         with path.open("rb") as file:
             games = [game.places for game in read_games(file)]
-        grid = itertools.product((0.2, 0.3, 0.45, 0.7, 1, 1.5), (0.002, 0.01, 0.03))
+        grid = itertools.product((0.5, 1, 1.5, 2.2, 3.2), (0, 0.02), (1, 2, 3, 4.5))
         systems: list[tuple[str, Callable[[], System]]] = [
             ("Elo, K = 32", partial(Elo, k=32)),
             ("OpenSkill Plackett-Luce, defaults", OpenSkill),
             tune("Elo", [partial(Elo, k=k) for k in (1, 2, 3, 4, 6, 8, 12, 16)], games),
-            tune("OpenSkill", [partial(OpenSkill, sigma=sigma, tau=tau) for sigma, tau in grid], games),
+            tune("OpenSkill", [partial(OpenSkill, sigma=s, tau=t, caution=c) for s, t, c in grid], games),
             ("Punk", Ladder),
         ]
-        print(f"{f'{path.name}, {len(games):,} games':<48}{'All':>9}{'2nd half':>10}")
-        print(f"{'A coin':<48}{math.log(2):>9.5f}{math.log(2):>10.5f}")
+        print(f"{f'{path.name}, {len(games):,} games':<54}{'All':>9}{'2nd half':>10}")
+        print(f"{'A coin':<54}{math.log(2):>9.5f}{math.log(2):>10.5f}")
         for name, make in systems:
             by_game = losses(make(), games)
-            print(f"{name:<48}{mean_loss(by_game):>9.5f}{mean_loss(by_game[len(games) // 2 :]):>10.5f}")
+            print(f"{name:<54}{mean_loss(by_game):>9.5f}{mean_loss(by_game[len(games) // 2 :]):>10.5f}")
         print()
 
 

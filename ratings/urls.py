@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from ratings.pages import about, leaderboard, profile
 
 app_name = "ratings"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("players/<name>/", profile.profile, name="profile"),
+    path("ratings/", about.about, name="about"),
+]

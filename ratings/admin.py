@@ -1,0 +1,166 @@
+import json
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.formats import localize
+from django.utils.html import format_html
+from django.utils.timezone import localtime
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.admin import UserAdmin
+from accounts.models import User
+from games.models import Table
+from games.services.moderation import void_game
+from punkbase.admin import FastAdmin, reason_action
+from punkbase.errors import Conflict, Forbidden
+from punkbase.ids import is_short_id
+from ratings.models import Change, Rating
+from ratings.services.voids import void_games_of
+
+_VOID_ALL = _("Void all of the account's games")
+
+
+def _check_may_void(request: Any) -> None:
+    if not request.user.has_perm("games.change_table"):
+        raise Forbidden(gettext("Voiding a game takes the permission to change tables."))
+
+
+def _log_voids(request: Any, tables: list[Table], reason: str) -> None:
+    """In each table's own history too, whichever list the admin started from."""
+    LogEntry.objects.log_actions(request.user.pk, tables, CHANGE, f"{_('Void the game')}: {reason}")  # type: ignore[arg-type]
+    text = ngettext(
+        "%(count)d game was voided. The ratings are being rebuilt without it.",
+        "%(count)d games were voided. The ratings are being rebuilt without them.",
+        len(tables),
+    )
+    messages.info(request, text % {"count": len(tables)})
+
+
+def _void_game(request: HttpRequest, change: Change, reason: str) -> None:
+    _check_may_void(request)
+    table = Table.objects.get(rated_game=change.game_id)
+    if table.voided_at is None:  # several selected rows can be of one game
+        void_game(table.pk, reason)
+        _log_voids(request, [table], reason)
+
+
+def _void_account(request: HttpRequest, row: User | Rating, reason: str) -> None:
+    _check_may_void(request)
+    tables = void_games_of(row if isinstance(row, User) else row.user, reason)
+    if not tables:
+        raise Conflict(gettext("This account has no finished game left to void."))
+    _log_voids(request, tables, reason)
+
+
+_void_account_action = reason_action("void_all_games", _VOID_ALL, _void_account)
+# Accounts knows nothing of games, so its list gets this action from here.
+UserAdmin.actions = (*UserAdmin.actions, _void_account_action)  # type: ignore[assignment]
+
+
+class _ReadOnlyAdmin(FastAdmin):
+    """Only a game or a rebuild writes these rows. The permission to change them is for the actions."""
+
+    search_fields = ("user__username",)
+    sortable_by = ()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return obj is None and super().has_change_permission(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        user = User.objects.named(term)
+        return (queryset.filter(user=user) if user else self._search_other(queryset, term)), False
+
+    def _search_other(self, queryset: QuerySet[Any], term: str) -> QuerySet[Any]:
+        return queryset.none()
+
+
+@admin.register(Change)
+class ChangeAdmin(_ReadOnlyAdmin):
+    list_display = ("order", "played_at", "table", "ladder", "user", "movement", "score", "standing")
+    list_filter = ("ladder",)
+    list_select_related = ("user", "game__table")
+    ordering = ("-id",)
+    search_help_text = _("A player's whole name, or a table's id.")
+    actions = (reason_action("void_game", _("Void the game"), _void_game),)
+    fields = readonly_fields = (
+        *("order", "table", "played_at", "rated_at", "ladder", "user", "standing", "formula_version"),
+        *("before", "after", "deviation_before", "deviation_after", "expected", "actual", "refund"),
+        *("forfeit", "inputs"),
+    )
+
+    def _search_other(self, queryset: QuerySet[Any], term: str) -> QuerySet[Any]:
+        return queryset.filter(game__table=term) if is_short_id(term) else queryset.none()
+
+    @admin.display(description=_("order"))
+    def order(self, change: Change) -> int:
+        return change.game_id
+
+    @admin.display(description=_("table"))
+    def table(self, change: Change) -> str:
+        return format_html('<a href="{0}?q={1}">{1}</a>', _ledger_url(), change.game.table_id)
+
+    @admin.display(description=_("rated"))
+    def rated_at(self, change: Change) -> str:
+        return localize(localtime(change.game.rated_at))
+
+    @admin.display(description=_("rating"))
+    def movement(self, change: Change) -> str:
+        return f"{change.before:.1f} → {change.after:.1f} ({change.change:+.1f})"
+
+    @admin.display(description=_("actual / expected"))
+    def score(self, change: Change) -> str:
+        return f"{change.actual:g} / {change.expected:.2f}"
+
+    @admin.display(description=_("standing"))
+    def standing(self, change: Change) -> str:
+        table = change.game.table
+        if table.voided_at is None:
+            return gettext("Counts")
+        text = gettext("Voided: %(reason)s") if change.voided else gettext("Being taken out: %(reason)s")
+        return text % {"reason": table.reason}
+
+    @admin.display(description=_("results by opponent"))
+    def inputs(self, change: Change) -> str:
+        return format_html("<pre>{}</pre>", "\n".join(json.dumps(pair) for pair in change.pairs))
+
+
+@admin.register(Rating)
+class RatingAdmin(_ReadOnlyAdmin):
+    list_display = ("user", "ladder", "rounded", "ledger", "provisional", "new_lead", "played_at")
+    list_filter = ("ladder", "provisional")
+    list_select_related = ("user",)
+    ordering = ("-ladder", "provisional", "-rating", "user_id")
+    search_help_text = _("A player's whole name.")
+    actions = (_void_account_action,)
+
+    @admin.display(description=_("rating"))
+    def rounded(self, rating: Rating) -> str:
+        return f"{rating.rating:.0f} ± {rating.deviation_now:.0f}"
+
+    @admin.display(description=_("games"))
+    def ledger(self, rating: Rating) -> str:
+        query = f"user={rating.user_id}&ladder__exact={rating.ladder}"
+        return format_html('<a href="{}?{}">{}</a>', _ledger_url(), query, rating.games)
+
+    @admin.display(description=_("largest lead over new accounts"))
+    def new_lead(self, rating: Rating) -> str:
+        return f"{rating.best_lead:.1f}"
+
+
+def _ledger_url() -> str:
+    return reverse("admin:ratings_change_changelist")

@@ -1,0 +1,107 @@
+from typing import Any
+
+from django.urls import reverse
+from rest_framework import serializers
+
+from ratings.models import Change, Rating
+from ratings.pairs import LADDERS
+from ratings.services import leaderboard
+from ratings.services.reasons import reason_for
+from ratings.services.table import STATUSES, SeatRating
+
+
+class _Points(serializers.FloatField):
+    def to_representation(self, value: float) -> float:
+        return round(value, 2)
+
+
+class RatingSerializer(serializers.Serializer[Rating]):
+    rating = _Points()
+    deviation = _Points(source="deviation_now", help_text="The rating's standard error.")
+    games = serializers.IntegerField()
+    peak = _Points()
+    provisional = serializers.BooleanField()
+    played_at = serializers.DateTimeField(allow_null=True)
+
+
+class RankedRatingSerializer(RatingSerializer):
+    rank = serializers.SerializerMethodField(help_text="Null while provisional or inactive.")
+
+    def get_rank(self, rating: Rating) -> int | None:
+        return leaderboard.rank_of(rating)
+
+
+class RatingsSerializer(serializers.Serializer[Any]):
+    main = RankedRatingSerializer()
+    bots = RankedRatingSerializer()
+
+
+class RatedPlayerSerializer(serializers.Serializer[Any]):
+    username = serializers.CharField()
+    kind = serializers.CharField(help_text="`person`, `guest` or `bot`.")
+    owner = serializers.CharField(allow_null=True, help_text="A bot account's owner.")
+    ratings = RatingsSerializer(help_text="With no game on a ladder, a newcomer's rating.")
+
+
+class LeaderboardRowSerializer(RatingSerializer):
+    rank = serializers.IntegerField(allow_null=True, read_only=True)
+    username = serializers.CharField(source="user.username")
+    kind = serializers.CharField(source="user.kind", help_text="`person` or `bot`.")
+
+    def to_representation(self, row: Any) -> dict[str, Any]:
+        return {**super().to_representation(row.rating), "rank": row.rank}
+
+
+class LeaderboardSerializer(serializers.Serializer[Any]):
+    results = LeaderboardRowSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class RatingChangeSerializer(serializers.Serializer[Change]):
+    ladder = serializers.ChoiceField(LADDERS)
+    ladder_name = serializers.CharField(source="get_ladder_display")
+    before = _Points()
+    after = _Points()
+    change = _Points()
+    expected = _Points(help_text="How many opponents the ratings expected the player to beat.")
+    actual = _Points(help_text="How many they beat; a tie is half.")
+    reason = serializers.SerializerMethodField(help_text="In the caller's language.")
+
+    def get_reason(self, change: Change) -> str:
+        return reason_for(change)
+
+
+class LedgerRowSerializer(RatingChangeSerializer):
+    order = serializers.IntegerField(source="game_id", help_text="The game's place in the ledger.")
+    played_at = serializers.DateTimeField()
+    table = serializers.CharField(
+        source="shown_table", allow_null=True, help_text="Null for a private game, except to its players."
+    )
+    deviation = _Points(source="deviation_after")
+    formula_version = serializers.IntegerField()
+
+
+class SeatRatingSerializer(serializers.Serializer[SeatRating]):
+    seat = serializers.IntegerField(
+        source="seat.position", allow_null=True, help_text="Null until the start."
+    )
+    name = serializers.CharField(source="seat.name")
+    ladder = serializers.ChoiceField(LADDERS, allow_null=True)
+    rating = serializers.SerializerMethodField(help_text="As it is now, rounded. Null for a guest.")
+    provisional = serializers.BooleanField()
+    profile = serializers.SerializerMethodField(help_text="The path of the player's page.")
+    changes = RatingChangeSerializer(many=True)
+
+    def get_rating(self, row: SeatRating) -> int | None:
+        return None if row.rating is None else round(row.rating)
+
+    def get_profile(self, row: SeatRating) -> str | None:
+        return reverse("ratings:profile", args=[row.seat.name]) if row.seat.user_id else None
+
+
+class TableRatingsSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(
+        STATUSES, help_text="`pending` is a finished game that is about to be rated."
+    )
+    detail = serializers.CharField(allow_null=True, help_text="Why the game, or part of it, is not rated.")
+    seats = SeatRatingSerializer(many=True)

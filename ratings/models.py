@@ -1,0 +1,124 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Table
+from ratings import pairs
+from ratings.formula import NEWCOMER, Skill
+from ratings.standing import Standing
+
+
+class Ladder(models.TextChoices):
+    MAIN = pairs.MAIN, _("Against people")
+    BOTS = pairs.BOTS, _("Against bots")
+
+
+class RatedGame(models.Model):
+    """A game's place in the ledger. Its unique table is what keeps a game from being rated twice."""
+
+    order = models.BigAutoField(_("order"), primary_key=True)
+    table = models.OneToOneField(Table, models.CASCADE, related_name="rated_game", verbose_name=_("table"))
+    rated_at = models.DateTimeField(_("rated"), default=timezone.now)
+    # The table says that it is void; this says that a rebuild has taken it out.
+    voided = models.BooleanField(_("voided"), default=False)
+
+    def __str__(self) -> str:
+        return self.table_id
+
+
+class Change(models.Model):
+    """A ledger row: what one game did to one user on one ladder, and every input to that."""
+
+    game = models.ForeignKey(
+        RatedGame, models.PROTECT, related_name="changes", db_index=False, verbose_name=_("game")
+    )
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False, verbose_name=_("user")
+    )
+    ladder = models.CharField(_("ladder"), max_length=4, choices=Ladder)
+
+    # Inputs, which never change.
+    played_at = models.DateTimeField(_("played"))
+    forfeit = models.BooleanField(_("forfeit"))
+    pairs = models.JSONField(_("results by opponent"))
+
+    # Outputs, which a rebuild writes again.
+    formula_version = models.PositiveSmallIntegerField(_("formula version"))
+    before = models.FloatField(_("rating before"))
+    after = models.FloatField(_("rating after"))
+    deviation_before = models.FloatField(_("deviation before"))
+    deviation_after = models.FloatField(_("deviation after"))
+    expected = models.FloatField(_("expected score"))
+    actual = models.FloatField(_("actual score"))
+    refund = models.FloatField(_("newcomer's refund"))
+    voided = models.BooleanField(_("voided"), default=False)
+
+    class Meta:
+        verbose_name = _("ledger row")
+        verbose_name_plural = _("ledger")
+        constraints = (models.UniqueConstraint(fields=["game", "ladder", "user"], name="one_change_a_game"),)
+        indexes = (models.Index(fields=["user", "ladder", "-game"], name="change_history"),)
+
+    def __str__(self) -> str:
+        return f"#{self.game_id} {self.ladder} {self.change:+.1f}"
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+class Rating(models.Model):
+    """Where a user stands on a ladder now. It follows from the ledger; see `standing.Standing`."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        related_name="ratings",
+        db_index=False,
+        verbose_name=_("user"),
+    )
+    ladder = models.CharField(_("ladder"), max_length=4, choices=Ladder)
+    rating = models.FloatField(_("rating"), default=NEWCOMER.rating)
+    deviation = models.FloatField(_("deviation"), default=NEWCOMER.deviation)
+    games = models.PositiveIntegerField(_("games"), default=0)
+    peak = models.FloatField(_("peak"), default=NEWCOMER.rating)
+    played_at = models.DateTimeField(_("last played"), null=True)
+    provisional = models.BooleanField(_("provisional"), default=True)
+    lead = models.FloatField(_("lead over new accounts"), default=0.0)
+    best_lead = models.FloatField(_("largest lead over new accounts"), default=0.0)
+    opponents = ArrayField(models.BigIntegerField(), default=list, verbose_name=_("qualifying opponents"))
+
+    class Meta:
+        verbose_name = _("rating")
+        verbose_name_plural = _("ratings")
+        constraints = (models.UniqueConstraint(fields=["user", "ladder"], name="one_rating_a_ladder"),)
+        indexes = (models.Index(fields=["ladder", "provisional", "-rating", "user"], name="leaderboard"),)
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.ladder})"
+
+    @classmethod
+    def from_standing(cls, user_id: int, ladder: str, standing: Standing) -> "Rating":
+        return cls(
+            user_id=user_id,
+            ladder=ladder,
+            **standing.skill._asdict(),
+            peak=standing.peak,
+            played_at=standing.played_at,
+            provisional=standing.is_provisional(ladder),
+            lead=standing.lead,
+            best_lead=standing.best_lead,
+            opponents=list(standing.opponents),
+        )
+
+    @property
+    def standing(self) -> Standing:
+        skill = Skill(self.rating, self.deviation, self.games)
+        return Standing(skill, self.played_at, self.peak, self.lead, self.best_lead, tuple(self.opponents))
+
+    @property
+    def deviation_now(self) -> float:
+        """With what the time since the last game has added."""
+        return self.standing.skill_at(timezone.now()).deviation

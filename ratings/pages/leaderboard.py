@@ -1,0 +1,57 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from games.bots.strength import RATINGS
+from ratings.models import Ladder, Rating
+from ratings.pages.summary import Summary, board_url
+from ratings.pairs import BOTS, MAIN
+from ratings.services.current import known_ladder, ratings_of
+from ratings.services.leaderboard import Board, Cursor, Group, board_of, cursor_of, known_group
+
+_ROWS_ABOVE = 10
+_PROVISIONAL_PREVIEW = 10
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    ladder = known_ladder(request.GET.get("ladder") or _default_ladder())
+    board = Board(ladder, known_group(request.GET.get("group")))
+    start = Cursor.parse(request.GET.get("cursor"))
+
+    sought, found = request.GET.get("around", "").strip(), None
+    if sought and (player := User.objects.named(sought)):
+        rating = ratings_of(player)[ladder]
+        if theirs := board_of(rating):
+            board, found = theirs, player
+            start = board.step_back(cursor_of(rating), _ROWS_ABOVE)
+
+    page = board.page(start)
+    previous = start and board.step_back(start)
+    provisional = Board(ladder, Group.PROVISIONAL)
+    # A young site has few ranked players or none, and its page should not look deserted.
+    ends_ranked = board.group == Group.RANKED and page.next is None
+    viewer = request.user if isinstance(request.user, User) and not request.user.is_guest else None
+    levels = {"strong": _("Strong"), "normal": _("Normal"), "easy": _("Easy")}
+    context = {
+        "board": board,
+        "rows": page.rows,
+        "sought": sought,
+        "found": found,
+        "own": viewer and Summary.of(ratings_of(viewer)[ladder]),
+        "preview": provisional.page(size=_PROVISIONAL_PREVIEW) if ends_ranked else None,
+        "provisional_url": board_url(provisional),
+        "ladders": [(each, board_url(Board(each.value, Group.RANKED))) for each in Ladder],
+        "groups": [(each, board_url(Board(ladder, each))) for each in Group],
+        "house_bots": [(name, RATINGS[level]) for level, name in levels.items()] if ladder == BOTS else [],
+        "previous_url": previous and board_url(board, cursor=previous),
+        "next_url": page.next and board_url(board, cursor=page.next),
+    }
+    return render(request, "ratings/leaderboard.html", context)
+
+
+def _default_ladder() -> str:
+    """People, unless so far the site has only had games against bots."""
+    return Rating.objects.order_by("-ladder").values_list("ladder", flat=True).first() or MAIN

@@ -1,0 +1,41 @@
+"""A rating as the pages show it, with its rank or what it still takes to get one."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from ratings.models import Rating
+from ratings.pairs import MAIN
+from ratings.services.leaderboard import Board, board_of
+from ratings.standing import RANKED_GAMES, RANKED_OPPONENTS
+
+
+def board_url(board: Board, **more: object) -> str:
+    query = urlencode({"ladder": board.ladder, "group": board.group.value, **more})
+    return f"{reverse('ratings:leaderboard')}?{query}"
+
+
+@dataclass(frozen=True)
+class Summary:
+    rating: Rating
+    board: Board | None
+    rank: int | None
+
+    @classmethod
+    def of(cls, rating: Rating) -> "Summary":
+        board = board_of(rating)
+        return cls(rating, board, board.rank_of(rating) if board else None)
+
+    @property
+    def games_needed(self) -> int:
+        return max(0, RANKED_GAMES - self.rating.games)
+
+    @property
+    def opponents_needed(self) -> int:
+        return RANKED_OPPONENTS - len(self.rating.opponents) if self.rating.ladder == MAIN else 0
+
+    @property
+    def url(self) -> str | None:
+        """The page of the leaderboard that this player is on."""
+        return self.board and board_url(self.board, around=self.rating.user.username) + "#found"

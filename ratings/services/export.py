@@ -1,0 +1,28 @@
+"""This app's part of a player's data export."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F
+
+from accounts.models import User
+from ratings.models import Change
+from ratings.pairs import LADDERS
+
+_BATCH = 1000
+
+
+def ratings(user: User) -> Iterator[Any]:
+    fields = ("ladder", "rating", "deviation", "games", "peak", "provisional", "played_at")
+    yield from user.ratings.order_by("ladder").values(*fields)
+
+
+def changes(user: User) -> Iterator[Any]:
+    fields = ("ladder", "played_at", "before", "after", "expected", "actual", "refund", "voided")
+    for ladder in LADDERS:
+        rows = Change.objects.filter(user=user, ladder=ladder).order_by("game_id")
+        values = rows.values(*fields, order=F("game_id"), table=F("game__table_id"))
+        last = 0
+        while batch := list(values.filter(game__gt=last)[:_BATCH]):
+            yield from batch
+            last = batch[-1]["order"]

@@ -1,0 +1,122 @@
+"""Leaderboards, paged by key."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
+
+from punkbase.errors import Invalid
+from ratings.models import Rating
+from ratings.standing import INACTIVE_DAYS
+
+PAGE_SIZE = 50
+
+
+class Group(models.TextChoices):
+    RANKED = "ranked", gettext_lazy("Ranked")
+    PROVISIONAL = "provisional", gettext_lazy("Provisional")
+    INACTIVE = "inactive", gettext_lazy("Inactive")
+
+
+def known_group(name: str | None) -> Group:
+    if name and name not in Group.values:
+        raise Invalid(gettext("The groups are “ranked”, “provisional” and “inactive”."))
+    return Group(name or Group.RANKED)
+
+
+class Cursor(NamedTuple):
+    """Where a page starts. It stays good when that player moves."""
+
+    rating: float
+    user: int
+
+    def __str__(self) -> str:
+        return f"{self.rating!r}~{self.user}"
+
+    @classmethod
+    def parse(cls, text: str | None) -> "Cursor | None":
+        if not text:
+            return None
+        rating, _, user = text.partition("~")
+        try:
+            cursor = cls(float(rating), int(user))
+            if math.isfinite(cursor.rating) and 0 <= cursor.user < 2**63:
+                return cursor
+        except ValueError:
+            pass
+        raise Invalid(gettext("That cursor did not come from this list."), code="bad_cursor")
+
+
+class Row(NamedTuple):
+    rank: int | None
+    rating: Rating
+
+
+class Page(NamedTuple):
+    rows: list[Row]
+    next: Cursor | None
+
+
+@dataclass(frozen=True)
+class Board:
+    """One group of one ladder, best first. Closed and suspended accounts are in none."""
+
+    ladder: str
+    group: Group
+
+    def page(self, start: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
+        ratings = self._ratings().exclude(_above(start)) if start else self._ratings()
+        found = list(ratings.select_related("user").order_by("-rating", "user_id")[: size + 1])
+        ranked = self.group == Group.RANKED
+        first = self._rank_at(start) if start and ranked else 1
+        rows = [Row(rank if ranked else None, rating) for rank, rating in enumerate(found[:size], first)]
+        return Page(rows, cursor_of(found[size]) if len(found) > size else None)
+
+    def step_back(self, start: Cursor, rows: int = PAGE_SIZE) -> Cursor | None:
+        """The cursor up to so many rows higher, or None at the top."""
+        higher = self._ratings().filter(_above(start)).order_by("rating", "-user_id")
+        found = list(higher.values_list("rating", "user")[:rows])
+        return Cursor(*found[-1]) if found else None
+
+    def rank_of(self, rating: Rating) -> int | None:
+        return self._rank_at(cursor_of(rating)) if self.group == Group.RANKED else None
+
+    def _rank_at(self, cursor: Cursor) -> int:
+        return self._ratings().filter(_above(cursor)).count() + 1
+
+    def _ratings(self) -> QuerySet[Rating]:
+        ratings = Rating.objects.filter(ladder=self.ladder, user__is_active=True)
+        if self.group == Group.INACTIVE:
+            return ratings.filter(played_at__lt=_active_since())
+        return ratings.filter(played_at__gte=_active_since(), provisional=self.group == Group.PROVISIONAL)
+
+
+def board_of(rating: Rating) -> Board | None:
+    """The board that lists this rating, if any does."""
+    if rating.played_at is None or not rating.user.is_active:
+        return None
+    if rating.played_at < _active_since():
+        return Board(rating.ladder, Group.INACTIVE)
+    return Board(rating.ladder, Group.PROVISIONAL if rating.provisional else Group.RANKED)
+
+
+def rank_of(rating: Rating) -> int | None:
+    board = board_of(rating)
+    return board.rank_of(rating) if board else None
+
+
+def cursor_of(rating: Rating) -> Cursor:
+    return Cursor(rating.rating, rating.user_id)
+
+
+def _above(cursor: Cursor) -> Q:
+    return Q(rating__gt=cursor.rating) | Q(rating=cursor.rating, user__lt=cursor.user)
+
+
+def _active_since() -> datetime:
+    return timezone.now() - timedelta(days=INACTIVE_DAYS)

@@ -1,0 +1,151 @@
+"""Replaying the ledger from its stored inputs, to take voided games out or to prove the ratings right."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from psycopg import Cursor
+
+from ratings.models import Change, RatedGame, Rating
+from ratings.pairs import LADDERS
+from ratings.services import _store
+from ratings.services._store import Outputs
+from ratings.standing import Standing, apply_game
+
+_BATCH_GAMES = 2000
+
+Progress = Callable[[int], object]
+_Standings = dict[str, dict[int, Standing]]
+_Correction = tuple[int, Outputs]
+
+
+@dataclass
+class Report:
+    """How the stored numbers differed from the replay's. They are compared exactly."""
+
+    games: int = 0
+    voided_games: int = 0
+    wrong_rows: int = 0
+    wrong_ratings: int = 0
+
+    @property
+    def same(self) -> bool:
+        return not (self.voided_games or self.wrong_rows or self.wrong_ratings)
+
+
+def pending_voids() -> QuerySet[RatedGame]:
+    """The voided games that still count in the ratings."""
+    return RatedGame.objects.filter(voided=False, table__voided_at__isnull=False)
+
+
+def rebuild(progress: Progress | None = None) -> Report:
+    """Make the ledger and the ratings what a replay gives. Readers see the old numbers until all are new."""
+    return _run(progress, write=True)
+
+
+def check(progress: Progress | None = None) -> Report:
+    """Compare with a replay, and change nothing."""
+    return _run(progress, write=False)
+
+
+@transaction.atomic
+def take_out_voided() -> bool:
+    """Rebuild if a void calls for it. Of many tasks sent for many voids, only the first has work.
+
+    If another rebuild is running this gives way, and the sweep asks again.
+    """
+    if not (pending_voids().exists() and _store.claim_rebuild()):
+        return False
+    rebuild()
+    return True
+
+
+@transaction.atomic
+def _run(progress: Progress | None, *, write: bool) -> Report:
+    _store.lock_for_rebuild()
+    # A game voided from here on stays pending, for the next rebuild.
+    voided = set(pending_voids().values_list("pk", flat=True))
+    report = Report(voided_games=len(voided))
+    standings: _Standings = {ladder: {} for ladder in LADDERS}
+
+    for orders in _batches():
+        counted = [order for order in orders if order not in voided]
+        corrections = list(_replay(counted, standings))
+        report.games += len(counted)
+        report.wrong_rows += len(corrections)
+        if write and corrections:
+            _correct(corrections)
+        if progress:
+            progress(len(orders))
+
+    wrong, spare = _compare_ratings(standings)
+    report.wrong_ratings = len(wrong) + len(spare)
+    if write:
+        RatedGame.objects.filter(pk__in=voided).update(voided=True)
+        Change.objects.filter(game__in=voided).update(voided=True)
+        _store.save_ratings(wrong)
+        Rating.objects.filter(pk__in=spare).delete()
+    return report
+
+
+def _batches() -> Iterator[list[int]]:
+    games = RatedGame.objects.filter(voided=False).order_by("pk").values_list("pk", flat=True)
+    last = 0
+    while orders := list(games.filter(pk__gt=last)[:_BATCH_GAMES]):
+        yield orders
+        last = orders[-1]
+
+
+def _replay(orders: list[int], standings: _Standings) -> Iterator[_Correction]:
+    """Move the standings through these games, and give the rows whose stored outputs differ."""
+    if not orders:
+        return
+    wanted = set(orders)
+    rows: Any = (
+        Change.objects.filter(game__gte=orders[0], game__lte=orders[-1])
+        .order_by("game_id", "ladder")
+        .values_list("game", "ladder", "played_at", "pk", "user", "pairs", *Outputs._fields)
+    )
+    for (order, ladder, at), group in itertools.groupby(rows, itemgetter(0, 1, 2)):
+        if order not in wanted:
+            continue
+        game = [row[3:] for row in group]
+        steps = apply_game(standings[ladder], {user: pairs for _, user, pairs, *_ in game}, at)
+        for pk, user, _, *stored in game:
+            standings[ladder][user] = steps[user].standing
+            if (outputs := Outputs.of(steps[user])) != tuple(stored):
+                yield pk, outputs
+
+
+def _correct(corrections: list[_Correction]) -> None:
+    # One statement over binary arrays. `bulk_update` builds a CASE a column, which takes minutes here.
+    ids, outputs = zip(*corrections, strict=True)
+    columns = [list(ids), *map(list, zip(*outputs, strict=True))]
+    names = [connection.ops.quote_name(name) for name in Outputs._fields]
+    statement = (
+        f"UPDATE {Change._meta.db_table} AS old SET {', '.join(f'{name} = new.{name}' for name in names)} "
+        f"FROM unnest({', '.join(['%b'] * len(columns))}) AS new (id, {', '.join(names)}) "
+        "WHERE old.id = new.id AND old.id BETWEEN %s AND %s"
+    )
+    # Django's own cursor would paste the numbers into the statement as text.
+    with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
+        cursor.execute(statement, [*columns, min(ids), max(ids)], prepare=False)
+
+
+def _compare_ratings(standings: _Standings) -> tuple[list[Rating], list[int]]:
+    """The ratings to write, and the ids of those that have no game left."""
+    stored = {
+        (rating.ladder, rating.user_id): (rating.pk, rating.standing, rating.provisional)
+        for rating in Rating.objects.iterator()
+    }
+    wrong = [
+        Rating.from_standing(user, ladder, standing)
+        for ladder, users in standings.items()
+        for user, standing in users.items()
+        if stored.pop((ladder, user), ())[1:] != (standing, standing.is_provisional(ladder))
+    ]
+    return wrong, [pk for pk, _, _ in stored.values()]

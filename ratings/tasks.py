@@ -1,0 +1,37 @@
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from punkbase.tasks import enqueue, task
+from ratings.services import ledger, rebuild
+
+_SWEEP_GAMES = 500  # at a time, so that a backlog doesn't keep a worker from seating a round
+
+
+def table_ended(table_id: str) -> None:
+    if not ledger.rate_game(table_id) and rebuild.pending_voids().filter(table=table_id).exists():
+        enqueue("ratings.take_out_voided")
+
+
+@task("ratings.take_out_voided", queue="analysis")
+def take_out_voided() -> None:
+    if rebuild.take_out_voided():
+        enqueue("ratings.sweep")  # for the games that ended meanwhile
+
+
+@task("ratings.sweep", every=15)
+def sweep() -> None:
+    _rate_missed("ratings.sweep", since=timezone.now() - timedelta(hours=2))
+    if rebuild.pending_voids().exists():
+        enqueue("ratings.take_out_voided")
+
+
+@task("ratings.sweep_all", every=3600)
+def sweep_all() -> None:
+    """The same over every game ever played, which costs more."""
+    _rate_missed("ratings.sweep_all", since=None)
+
+
+def _rate_missed(again: str, since: datetime | None) -> None:
+    if ledger.rate_missed(since=since, most=_SWEEP_GAMES) == _SWEEP_GAMES:
+        enqueue(again)

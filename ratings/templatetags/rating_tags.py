@@ -1,0 +1,12 @@
+from django import template
+from django.utils.formats import number_format
+
+register = template.Library()
+
+
+@register.filter
+def signed(points: float) -> str:
+    """A change with its sign, so that colour is not the only signal: +3.4, −0.8, ±0.0."""
+    size = f"{abs(points):.1f}"
+    sign = "±" if size == "0.0" else "+" if points > 0 else "−"
+    return sign + number_format(size)
