@@ -64,7 +64,8 @@ def _advance(old: Standing, skill: Skill, pairs: Sequence[Pair], at: datetime) -
     counted = [pair for pair in pairs if pair["weight"]]
     lead = old.lead
     if margins := [2 * pair["score"] - 1 for pair in counted if "new" in pair]:
-        lead += math.fsum(margins) / len(counted)
+        # A win is 1, and a little more at a table of over four, where it is worth more points.
+        lead += math.fsum(margins) / min(len(counted), 3 * (len(counted) + 2) / 5)
     opponents = old.opponents
     if len(opponents) < RANKED_OPPONENTS:
         met = {pair["user"] for pair in counted if "user" in pair and "new" not in pair}
