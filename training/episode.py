@@ -11,10 +11,11 @@ from games.bots.learned.policy import KEEP_OUTPUTS, Pass, Policy, copy_chances, 
 from games.engine import Rules
 from training.critic import judge
 from training.league import Seating
+from training.luck import weigh_trick
 from training.optimiser import Learner
 from training.scripted import Scripted
 
-_LAMBDA = 0.65  # How far an advantage trusts what happened later over the critic.
+_LAMBDA = 0.75  # How far an advantage trusts what happened later over the critic.
 _READ_SHARE = 0.3  # The reader has a label for every card, so it needs only some of the tricks.
 
 
@@ -23,6 +24,8 @@ class _Turn(NamedTuple):
     run: Pass
     score: Floats  # The gradient of the move's log-probability, by logit.
     entropy: Floats  # The gradient of the entropy, by logit.
+    at_once: Floats | float  # The gradient of what the trick itself is expected to bring.
+    luck: Floats | float
     value: Floats
     critic: list[Floats]
     running: Floats
@@ -65,9 +68,10 @@ class Episode:
         # A card matters less at a larger table, where a fair share is smaller.
         temperature *= min(4 / len(scores), 1.3)
         for turn in reversed(self.turns):
-            advantage[: len(scores)] = (target - turn.value) * turn.running
-            self.learners["critic"].add(turn.critic, advantage[: len(scores)].reshape(1, -1))
-            slope = turn.score * advantage[self.seats] + temperature * turn.entropy
+            target = target - turn.luck
+            error = advantage[: len(scores)] = (target - turn.value) * turn.running
+            self.learners["critic"].add(turn.critic, (error - error.mean(0)).reshape(1, -1))
+            slope = turn.score * advantage[self.seats] + turn.at_once + temperature * turn.entropy
             self.learners[turn.network].add(turn.run.trace, slope.reshape(len(slope), -1)[:, turn.run.index])
             blended = _LAMBDA * target + (1 - _LAMBDA) * turn.value
             target = np.where(turn.running > 0, blended, reward)
@@ -92,7 +96,9 @@ class Episode:
         if self.learners:
             surprise = -np.log(own + 1e-20)
             entropy = own * (surprise - (own * surprise).sum(0))
-            self._remember("play", run, (cards[:, seats] - own)[None], entropy[None])
+            merit, luck = weigh_trick(public, chances, cards, self.rng)
+            score, at_once = cards[:, seats] - own, own * merit[:, seats]
+            self._remember("play", run, score[None], entropy[None], at_once, luck[: public.rules.players])
             if read and self.rng.random() < _READ_SHARE:
                 self._teach_reader(read, chances)
         self.batch.play(cards)
@@ -116,9 +122,18 @@ class Episode:
             self._remember("keep", run, score, -0.5 * run.logits * own * (1 - own))
         self.batch.keep(within_limit(wanted.sum(0), self.batch.rules.max_keep))
 
-    def _remember(self, network: str, run: Pass, score: Floats, entropy: Floats) -> None:
+    def _remember(
+        self,
+        network: str,
+        run: Pass,
+        score: Floats,
+        entropy: Floats,
+        at_once: Floats | float = 0,
+        luck: Floats | float = 0,
+    ) -> None:
         value, trace = judge(self.learners["critic"].network, self.batch, self.who)
-        self.turns.append(_Turn(network, run, score, entropy, value, trace, floats(self.batch.running)))
+        running = floats(self.batch.running)
+        self.turns.append(_Turn(network, run, score, entropy, at_once, luck, value, trace, running))
 
     def _teach_reader(self, read: Pass, chances: Floats) -> None:
         """Move one onlooker's guess at each hand towards the odds that the hand really played by."""

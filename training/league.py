@@ -46,9 +46,12 @@ def draw_rules(rng: np.random.Generator) -> Rules:
 
 
 def draw_seating(
-    rules: Rules, games: int, rng: np.random.Generator, *, scripted: float, rivals: float
+    rules: Rules, games: int, rng: np.random.Generator, *, scripted: float, rivals: float, lone: bool = False
 ) -> Seating:
-    """The given shares of tables have scripted players or a rival, and the rest are self-play."""
+    """The given shares of tables have scripted players or a rival, and the rest are self-play.
+
+    A `lone` rival takes one seat, as an exploiter does.
+    """
     shape = rules.hands, games
     table = rng.random(games)
     # Most tables have one learner against copies of one opponent; the others are a mixture.
@@ -56,7 +59,7 @@ def draw_seating(
     opponent = (np.arange(rules.hands) > 0)[:, None] & (~mixed | (rng.random(shape) < 0.6))
     kinds = rng.choice([KINDS.index(kind) for kind in _KINDS], shape, p=list(_KINDS.values()))
     kinds = np.where(mixed, kinds, kinds[0])
-    rival = opponent & (table >= 1 - rivals)
+    rival = ((np.arange(rules.hands) == 1)[:, None] if lone else opponent) & (table >= 1 - rivals)
     learner = ~rival & ~(opponent & (table < scripted))
     learner[rules.players :] = rival[rules.players :] = False
     kinds[rules.players :] = KINDS.index("hasty")

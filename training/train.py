@@ -70,7 +70,10 @@ def _episode(
     else:
         # The rivals were trained on the standard four-player game only.
         with_rival = rival is not None and rules == _FOUR and rng.random() < 0.6
-        seating = draw_seating(rules, games, rng, scripted=options.scripted, rivals=0.45 * with_rival)
+        lone = not isinstance(rival, Reference)
+        seating = draw_seating(
+            rules, games, rng, scripted=options.scripted, rivals=0.4 * with_rival, lone=lone
+        )
     return Episode(rules, seating, policy, rival, rng, learners)
 
 

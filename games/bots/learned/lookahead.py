@@ -34,6 +34,18 @@ def leads(public: Public, tricks: int) -> tuple[Floats, Floats]:
     return odds, point
 
 
+def stakes(public: Public) -> tuple[Floats, Floats, Floats]:
+    """By points alone: each hand's winning chances if nobody takes this trick, what it gains by
+    taking it with each rank, and the fraction of their chances that the others then lose."""
+    odds, point = leads(public, public.tricks_to_end - 1)
+    now = np.exp(np.maximum(odds, -25))
+    won = np.exp(np.clip(odds + public.rank * point, -25, 25))
+    won += (public.scores + public.rank >= public.target) * (odds > _DUMMY) * np.float32(1e12)
+    total = now.sum(0)
+    total_after = total - now + won
+    return now / total, won / total_after - now / total, 1 - total / total_after
+
+
 def exact_chances(odds: Floats, opponents: int) -> Floats:
     """Each rank's chance to take a trick when all opponents draw from `odds`."""
     higher, lower = _powers(above(odds), opponents), _powers(odds, opponents)
@@ -52,16 +64,10 @@ def exact_chances(odds: Floats, opponents: int) -> Floats:
 def look_ahead(public: Public, seats: Ints, others: Ints, guesses: Floats) -> Lookahead:
     """`guesses` is shaped (rank, seat, opponent, game): how each seat expects the others to play."""
     opponents = others.shape[1]
-    odds, point = leads(public, public.tricks_to_end - 1)
-    now = np.exp(np.maximum(odds, -25))
-    won = np.exp(np.clip(odds + public.rank * point, -25, 25))
-    won += (public.scores + public.rank >= public.target) * (odds > _DUMMY) * np.float32(1e12)
-    total = now.sum(0)
-    total_after = total - now + won
-    standing = now[seats] / total
-    gain = (won / total_after)[:, seats] - standing
+    standing, gain, spoil = stakes(public)
+    standing, gain = standing[seats], gain[:, seats]
     expected = guesses.sum(2)
-    spoiled = (guesses * (1 - total / total_after)[:, others]).sum(2)
+    spoiled = (guesses * spoil[:, others]).sum(2)
     harm = standing * spoiled / (expected + TINY)
 
     mean = shares(expected)

@@ -21,11 +21,11 @@ def label(rules):
     return "-".join(str(value)[:5] for value in rules.to_dict().values())
 
 
-def turns(rules, seed=1):
-    """Each position of a game between easy bots, with the moves made from it."""
+def turns(rules, seed=1, level="easy"):
+    """Each position of a game between house bots, with the moves made from it."""
     rng = Random(seed)
     game = Game.start(rules, rng.randbytes(32).hex())
     while game.phase != "over":
-        moves = [choose("easy", view, rng) for view in views(game)]
+        moves = [choose(level, view, rng) for view in views(game)]
         yield game, moves
         game = game.resolve(moves)

@@ -25,7 +25,7 @@ def test_guesses_fit_the_view_and_play_out_to_one_win(rules):
 def test_guesses_use_what_the_discards_reveal():
     rng, guessed, blind = np.random.default_rng(2), 0, 0
     for seed in range(30):
-        game = next(game for game, _ in turns(FOUR, seed) if game.round == 2)
+        game = next(game for game, _ in turns(FOUR, seed, "normal") if game.round == 2)
         true = count_hands(game.hands, 7)[1:]
         guessed += ((guess_hands(view(game, 0), 300, rng).mean(0)[1:] - true) ** 2).sum()
         blind += ((true.mean(0) - true) ** 2).sum()
