@@ -1,4 +1,6 @@
 from django.contrib import admin
+from django.shortcuts import redirect
+from django.templatetags.static import static
 from django.urls import include, path, re_path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
@@ -9,6 +11,7 @@ from punkbase.api import no_such_route
 _APPS = ["tournaments", "lobby", "replays", "ratings", "coach", "games", "accounts"]
 
 urlpatterns = [
+    path("favicon.ico", lambda request: redirect(static("site/img/favicon.svg"))),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

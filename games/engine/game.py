@@ -72,7 +72,7 @@ class Game(NamedTuple):
 
     @property
     def places(self) -> tuple[int, ...]:
-        """By points, equal points sharing a place, with all who forfeited sharing the place below the rest."""
+        """By points, with equal points sharing a place. All who forfeited share the place below the rest."""
         scores = self.scores
         stayed = [score for seat, score in enumerate(scores) if seat not in self.forfeits]
         return tuple(

@@ -1,4 +1,4 @@
-"""All of this process's live connections: their rooms, their limits, and the checks that stand behind Redis."""
+"""This process's live connections: their rooms, their limits, and the checks that stand behind Redis."""
 
 import asyncio
 import logging

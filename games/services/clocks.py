@@ -1,7 +1,7 @@
 """Time-outs, lost bot moves, and giving time back after an outage.
 
-A player times out only once every web process has shown a pulse after the deadline. A pulse that stops holds all
-clocks, and whoever finds it stale gives the time back before removing it.
+A player times out only once every web process has shown a pulse after the deadline. A pulse that stops
+holds all clocks, and whoever finds it stale gives the time back before removing it.
 """
 
 import logging

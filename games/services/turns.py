@@ -1,4 +1,4 @@
-"""The one way in which a running game changes: lock it, change it, store it, and tell the rest after commit."""
+"""The one way in which a running game changes: lock it, change it, store it, and then tell the rest."""
 
 import time
 from collections.abc import Iterator

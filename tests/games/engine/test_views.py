@@ -18,7 +18,8 @@ def test_the_view_in_the_api_docs():
     game = Game.start(Rules.standard(4), "0" * 64)._replace(hands=hands).resolve([1, 1, 4, 5])
 
     assert plain(view(game, 0, {1: 2, 2: 3})) == {
-        "rules": {"players": 4, "dummy": False, "top_rank": 7, "target": 21, "max_keep": None, "open_discards": True},
+        "rules": {"players": 4, "dummy": False, "top_rank": 7, "target": 21,
+                  "max_keep": None, "open_discards": True},
         "phase": "play", "turn": 2, "round": 1, "tricks_left": 3,
         "seat": 0, "hand": [2, 3, 3, 5, 6, 7], "move": None, "waiting": [0, 3],
         "scores": [0, 0, 4, 0], "won": [[], [], [4], []], "neutral": [], "pot": [1, 1, 5],
