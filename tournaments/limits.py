@@ -18,6 +18,8 @@ MOST_OPEN_ENTRIES = 50
 MOST_CO_ORGANISERS = 10
 MOST_ANNOUNCEMENTS = 100
 MOST_ADJUSTMENT = 1000
+MOST_NAME_LETTERS = 100
+MOST_DESCRIPTION_LETTERS = 2000
 MOST_REASON_LETTERS = 200
 MOST_ANNOUNCEMENT_LETTERS = 1000
 
@@ -30,3 +32,8 @@ WAIT_FOR_RETURNS = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(days=7)
 # After an outage, an event that is later than this no longer starts: its players have gone.
 LATEST_START = timedelta(hours=1)
+
+# Between an arena's games of house bots alone: about as long as people take over one.
+HOUSE_BOT_REST = timedelta(minutes=2)
+# An arena with nobody but house bots is paced to about this many games.
+HOUSE_BOT_ARENA_GAMES = 1000

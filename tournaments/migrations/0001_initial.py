@@ -15,279 +15,994 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('games', '0002_shipped_variants'),
+        ("games", "0002_shipped_variants"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('person', 'Person'), ('bot', 'Bot'), ('house', 'House bot')], max_length=6, verbose_name='kind')),
-                ('bot', models.CharField(blank=True, choices=[('easy', 'Easy'), ('normal', 'Normal'), ('strong', 'Strong')], max_length=10)),
-                ('bot_name', models.CharField(blank=True, max_length=60)),
-                ('household', models.BigIntegerField(null=True)),
-                ('status', models.CharField(choices=[('active', 'In'), ('paused', 'Paused'), ('absent', 'Absent'), ('out', 'Knocked out'), ('withdrawn', 'Withdrawn'), ('removed', 'Removed')], default='active', max_length=9, verbose_name='status')),
-                ('checked_in', models.BooleanField(default=False)),
-                ('joined_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('present_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('rating', models.FloatField(verbose_name='rating')),
-                ('free_at', models.DateTimeField(null=True)),
-                ('last_table', models.JSONField(default=list)),
-                ('position', models.PositiveIntegerField(null=True)),
-                ('rank', models.PositiveIntegerField(default=1, verbose_name='rank')),
-                ('points', models.FloatField(default=0, verbose_name='points')),
-                ('opponents_mean', models.FloatField(default=0)),
-                ('wins_above_share', models.FloatField(default=0)),
-                ('card_share', models.FloatField(default=0)),
-                ('games', models.PositiveIntegerField(default=0)),
-                ('wins', models.FloatField(default=0)),
-                ('bonus', models.FloatField(default=0)),
-                ('adjustment', models.FloatField(default=0)),
-                ('streak', models.PositiveIntegerField(default=0)),
-                ('forfeits', models.PositiveIntegerField(default=0)),
-                ('stage', models.PositiveSmallIntegerField(default=0)),
-                ('stage_points', models.FloatField(default=0)),
-                ('podium', models.PositiveSmallIntegerField(null=True)),
-                ('user', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='entries', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("person", "Person"), ("bot", "Bot"), ("house", "House bot")],
+                        max_length=6,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "bot",
+                    models.CharField(
+                        blank=True,
+                        choices=[("easy", "Easy"), ("normal", "Normal"), ("strong", "Strong")],
+                        max_length=10,
+                    ),
+                ),
+                ("bot_name", models.CharField(blank=True, max_length=60)),
+                ("household", models.BigIntegerField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "In"),
+                            ("paused", "Paused"),
+                            ("absent", "Absent"),
+                            ("out", "Knocked out"),
+                            ("withdrawn", "Withdrawn"),
+                            ("removed", "Removed"),
+                        ],
+                        default="active",
+                        max_length=9,
+                        verbose_name="status",
+                    ),
+                ),
+                ("checked_in", models.BooleanField(default=False)),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("present_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("rating", models.FloatField(verbose_name="rating")),
+                ("free_at", models.DateTimeField(null=True)),
+                ("last_table", models.JSONField(default=list)),
+                ("position", models.PositiveIntegerField(null=True)),
+                ("rank", models.PositiveIntegerField(default=1, verbose_name="rank")),
+                ("points", models.FloatField(default=0, verbose_name="points")),
+                ("opponents_mean", models.FloatField(default=0)),
+                ("wins_above_share", models.FloatField(default=0)),
+                ("card_share", models.FloatField(default=0)),
+                ("games", models.PositiveIntegerField(default=0)),
+                ("wins", models.FloatField(default=0)),
+                ("bonus", models.FloatField(default=0)),
+                ("adjustment", models.FloatField(default=0)),
+                ("streak", models.PositiveIntegerField(default=0)),
+                ("forfeits", models.PositiveIntegerField(default=0)),
+                ("stage", models.PositiveSmallIntegerField(default=0)),
+                ("stage_points", models.FloatField(default=0)),
+                ("podium", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'entry',
-                'verbose_name_plural': 'entries',
+                "verbose_name": "entry",
+                "verbose_name_plural": "entries",
             },
         ),
         migrations.CreateModel(
-            name='Schedule',
+            name="Schedule",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100, validators=[tournaments.models.settings.validate_line], verbose_name='name')),
-                ('name_sr', models.CharField(blank=True, max_length=100, validators=[tournaments.models.settings.validate_line], verbose_name='name in Serbian')),
-                ('description', models.TextField(blank=True, max_length=2000, validators=[tournaments.models.settings.validate_text], verbose_name='description')),
-                ('format', models.CharField(choices=[('swiss', 'Swiss'), ('league', 'League'), ('knockout', 'Knockout'), ('arena', 'Arena')], default='swiss', max_length=8, verbose_name='format')),
-                ('table_size', models.PositiveSmallIntegerField(default=4, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(10)], verbose_name='table size')),
-                ('rounds', models.PositiveIntegerField(blank=True, help_text='For a Swiss or a league.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(50)], verbose_name='rounds')),
-                ('minutes', models.PositiveIntegerField(blank=True, help_text='How long an arena lasts.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(720)], verbose_name='minutes')),
-                ('games_per_match', models.PositiveSmallIntegerField(default=1, help_text='For a knockout. One game is mostly luck.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='games a match')),
-                ('move_seconds', models.PositiveIntegerField(default=30, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(604800)], verbose_name='seconds a move')),
-                ('bank_seconds', models.PositiveIntegerField(blank=True, help_text="Each player's thinking time for a game, beyond five seconds a move. Empty suits the clock.", null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(31536000)], verbose_name='time bank in seconds')),
-                ('rated', models.BooleanField(default=True, verbose_name='rated')),
-                ('bots', models.JSONField(blank=True, default=dict, help_text='How many of each level are entrants.', verbose_name='house bots')),
-                ('fillers', models.CharField(blank=True, choices=[('easy', 'Easy'), ('normal', 'Normal'), ('strong', 'Strong')], help_text='Bots of this level fill the empty seats. Without them, some tables are smaller.', max_length=10, verbose_name='filler bots')),
-                ('allow_bot_accounts', models.BooleanField(default=False, verbose_name='bot accounts may enter')),
-                ('max_entrants', models.PositiveIntegerField(blank=True, help_text='House bots included.', null=True, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(2000)], verbose_name='most entrants')),
-                ('min_rating', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(4000)], verbose_name='lowest rating')),
-                ('max_rating', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(4000)], verbose_name='highest rating')),
-                ('check_in_minutes', models.PositiveSmallIntegerField(default=0, help_text='Check-in opens this long before the start. With 0 there is none.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1440)], verbose_name='check-in minutes')),
-                ('active', models.BooleanField(default=True, verbose_name='active')),
-                ('every', models.CharField(choices=[('hourly', 'Hourly'), ('daily', 'Daily'), ('weekly', 'Weekly'), ('monthly', 'Monthly')], default='weekly', max_length=7, verbose_name='recurs')),
-                ('zone', models.CharField(default='UTC', max_length=64, validators=[tournaments.models.schedules.validate_zone], verbose_name='time zone')),
-                ('at', models.TimeField(default=datetime.time(19, 0), help_text='An hourly event uses only the minutes.', verbose_name='local time')),
-                ('weekday', models.PositiveSmallIntegerField(choices=[(0, 'Monday'), (1, 'Tuesday'), (2, 'Wednesday'), (3, 'Thursday'), (4, 'Friday'), (5, 'Saturday'), (6, 'Sunday')], default=0, help_text='For a weekly event.', verbose_name='weekday')),
-                ('day', models.PositiveSmallIntegerField(default=1, help_text='For a monthly event. A shorter month uses its last day.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(31)], verbose_name='day of the month')),
-                ('made_until', models.DateTimeField(editable=False, null=True)),
-                ('due_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, editable=False)),
-                ('variant', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='games.variant', verbose_name='variant')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        max_length=100,
+                        validators=[tournaments.models.settings.validate_line],
+                        verbose_name="name",
+                    ),
+                ),
+                (
+                    "name_sr",
+                    models.CharField(
+                        blank=True,
+                        max_length=100,
+                        validators=[tournaments.models.settings.validate_line],
+                        verbose_name="name in Serbian",
+                    ),
+                ),
+                (
+                    "description",
+                    models.TextField(
+                        blank=True,
+                        max_length=2000,
+                        validators=[tournaments.models.settings.validate_text],
+                        verbose_name="description",
+                    ),
+                ),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[
+                            ("swiss", "Swiss"),
+                            ("league", "League"),
+                            ("knockout", "Knockout"),
+                            ("arena", "Arena"),
+                        ],
+                        default="swiss",
+                        max_length=8,
+                        verbose_name="format",
+                    ),
+                ),
+                (
+                    "table_size",
+                    models.PositiveSmallIntegerField(
+                        default=4,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(10),
+                        ],
+                        verbose_name="table size",
+                    ),
+                ),
+                (
+                    "rounds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="For a Swiss or a league.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(50),
+                        ],
+                        verbose_name="rounds",
+                    ),
+                ),
+                (
+                    "minutes",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="How long an arena lasts.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="minutes",
+                    ),
+                ),
+                (
+                    "games_per_match",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        help_text="For a knockout. One game is mostly luck.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(9),
+                        ],
+                        verbose_name="games a match",
+                    ),
+                ),
+                (
+                    "move_seconds",
+                    models.PositiveIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(604800),
+                        ],
+                        verbose_name="seconds a move",
+                    ),
+                ),
+                (
+                    "bank_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Each player's thinking time for a game, beyond five seconds a move. Empty suits the clock.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(31536000),
+                        ],
+                        verbose_name="time bank in seconds",
+                    ),
+                ),
+                ("rated", models.BooleanField(default=True, verbose_name="rated")),
+                (
+                    "bots",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="How many of each level are entrants.",
+                        verbose_name="house bots",
+                    ),
+                ),
+                (
+                    "fillers",
+                    models.CharField(
+                        blank=True,
+                        choices=[("easy", "Easy"), ("normal", "Normal"), ("strong", "Strong")],
+                        help_text="Bots of this level fill the empty seats. Without them, some tables are smaller.",
+                        max_length=10,
+                        verbose_name="filler bots",
+                    ),
+                ),
+                (
+                    "allow_bot_accounts",
+                    models.BooleanField(default=False, verbose_name="bot accounts may enter"),
+                ),
+                (
+                    "max_entrants",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="House bots included.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(2000),
+                        ],
+                        verbose_name="most entrants",
+                    ),
+                ),
+                (
+                    "min_rating",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(4000),
+                        ],
+                        verbose_name="lowest rating",
+                    ),
+                ),
+                (
+                    "max_rating",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(4000),
+                        ],
+                        verbose_name="highest rating",
+                    ),
+                ),
+                (
+                    "check_in_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="Check-in opens this long before the start. With 0 there is none.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="check-in minutes",
+                    ),
+                ),
+                ("active", models.BooleanField(default=True, verbose_name="active")),
+                (
+                    "every",
+                    models.CharField(
+                        choices=[
+                            ("hourly", "Hourly"),
+                            ("daily", "Daily"),
+                            ("weekly", "Weekly"),
+                            ("monthly", "Monthly"),
+                        ],
+                        default="weekly",
+                        max_length=7,
+                        verbose_name="recurs",
+                    ),
+                ),
+                (
+                    "zone",
+                    models.CharField(
+                        default="UTC",
+                        max_length=64,
+                        validators=[tournaments.models.schedules.validate_zone],
+                        verbose_name="time zone",
+                    ),
+                ),
+                (
+                    "at",
+                    models.TimeField(
+                        default=datetime.time(19, 0),
+                        help_text="An hourly event uses only the minutes.",
+                        verbose_name="local time",
+                    ),
+                ),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ],
+                        default=0,
+                        help_text="For a weekly event.",
+                        verbose_name="weekday",
+                    ),
+                ),
+                (
+                    "day",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        help_text="For a monthly event. A shorter month uses its last day.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(31),
+                        ],
+                        verbose_name="day of the month",
+                    ),
+                ),
+                ("made_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "due_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.variant",
+                        verbose_name="variant",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'schedule',
-                'verbose_name_plural': 'schedules',
+                "verbose_name": "schedule",
+                "verbose_name_plural": "schedules",
             },
         ),
         migrations.CreateModel(
-            name='Tournament',
+            name="Tournament",
             fields=[
-                ('name', models.CharField(max_length=100, validators=[tournaments.models.settings.validate_line], verbose_name='name')),
-                ('name_sr', models.CharField(blank=True, max_length=100, validators=[tournaments.models.settings.validate_line], verbose_name='name in Serbian')),
-                ('description', models.TextField(blank=True, max_length=2000, validators=[tournaments.models.settings.validate_text], verbose_name='description')),
-                ('format', models.CharField(choices=[('swiss', 'Swiss'), ('league', 'League'), ('knockout', 'Knockout'), ('arena', 'Arena')], default='swiss', max_length=8, verbose_name='format')),
-                ('table_size', models.PositiveSmallIntegerField(default=4, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(10)], verbose_name='table size')),
-                ('rounds', models.PositiveIntegerField(blank=True, help_text='For a Swiss or a league.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(50)], verbose_name='rounds')),
-                ('minutes', models.PositiveIntegerField(blank=True, help_text='How long an arena lasts.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(720)], verbose_name='minutes')),
-                ('games_per_match', models.PositiveSmallIntegerField(default=1, help_text='For a knockout. One game is mostly luck.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(9)], verbose_name='games a match')),
-                ('move_seconds', models.PositiveIntegerField(default=30, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(604800)], verbose_name='seconds a move')),
-                ('bank_seconds', models.PositiveIntegerField(blank=True, help_text="Each player's thinking time for a game, beyond five seconds a move. Empty suits the clock.", null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(31536000)], verbose_name='time bank in seconds')),
-                ('rated', models.BooleanField(default=True, verbose_name='rated')),
-                ('bots', models.JSONField(blank=True, default=dict, help_text='How many of each level are entrants.', verbose_name='house bots')),
-                ('fillers', models.CharField(blank=True, choices=[('easy', 'Easy'), ('normal', 'Normal'), ('strong', 'Strong')], help_text='Bots of this level fill the empty seats. Without them, some tables are smaller.', max_length=10, verbose_name='filler bots')),
-                ('allow_bot_accounts', models.BooleanField(default=False, verbose_name='bot accounts may enter')),
-                ('max_entrants', models.PositiveIntegerField(blank=True, help_text='House bots included.', null=True, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(2000)], verbose_name='most entrants')),
-                ('min_rating', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(4000)], verbose_name='lowest rating')),
-                ('max_rating', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(4000)], verbose_name='highest rating')),
-                ('check_in_minutes', models.PositiveSmallIntegerField(default=0, help_text='Check-in opens this long before the start. With 0 there is none.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1440)], verbose_name='check-in minutes')),
-                ('id', models.CharField(db_collation='C', default=punkbase.ids.short_id, editable=False, max_length=10, primary_key=True, serialize=False)),
-                ('starts_at', models.DateTimeField(verbose_name='start')),
-                ('round_times', django.contrib.postgres.fields.ArrayField(base_field=models.DateTimeField(), blank=True, default=list, help_text='Fixed starts for the second round and on. Without one, a round follows the last.', size=None, verbose_name='round times')),
-                ('code', models.CharField(blank=True, help_text='If there is one, only those who know it can join.', max_length=40, validators=[tournaments.models.settings.validate_line], verbose_name='invitation code')),
-                ('official', models.BooleanField(default=False, editable=False, verbose_name='official')),
-                ('occurrence', models.DateTimeField(editable=False, null=True)),
-                ('status', models.CharField(choices=[('scheduled', 'Scheduled'), ('running', 'Running'), ('finished', 'Finished'), ('cancelled', 'Cancelled')], default='scheduled', editable=False, max_length=9, verbose_name='status')),
-                ('ended_because', models.CharField(blank=True, choices=[('too_few', 'Fewer than two entrants were ready to play.'), ('variant', 'Its variant no longer has rules for its table size.'), ('outage', 'The site was down when it should have started.'), ('organiser', 'An organiser cancelled it.'), ('no_organiser', "Its organiser's account was closed or suspended."), ('deserted', 'Too few players were left to go on.'), ('paused', 'It was left paused for a week.')], editable=False, max_length=12, verbose_name='cause')),
-                ('rules', models.JSONField(default=dict, editable=False, verbose_name='rules')),
-                ('entrants', models.PositiveIntegerField(default=0, editable=False, verbose_name='entrants')),
-                ('round', models.PositiveIntegerField(default=0, editable=False, verbose_name='round')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='created')),
-                ('next_round_at', models.DateTimeField(editable=False, null=True)),
-                ('ends_at', models.DateTimeField(editable=False, null=True)),
-                ('paused_at', models.DateTimeField(editable=False, null=True, verbose_name='paused')),
-                ('finished_at', models.DateTimeField(editable=False, null=True, verbose_name='finished')),
-                ('due_at', models.DateTimeField(editable=False, null=True)),
-                ('standings_due_at', models.DateTimeField(editable=False, null=True)),
-                ('people_score', models.FloatField(default=0, editable=False)),
-                ('bots_score', models.FloatField(default=0, editable=False)),
-                ('co_organisers', models.ManyToManyField(editable=False, related_name='co_organised', to=settings.AUTH_USER_MODEL, verbose_name='co-organisers')),
-                ('organiser', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='organised', to=settings.AUTH_USER_MODEL, verbose_name='organiser')),
-                ('schedule', models.ForeignKey(db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='occurrences', to='tournaments.schedule', verbose_name='schedule')),
-                ('variant', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='games.variant', verbose_name='variant')),
+                (
+                    "name",
+                    models.CharField(
+                        max_length=100,
+                        validators=[tournaments.models.settings.validate_line],
+                        verbose_name="name",
+                    ),
+                ),
+                (
+                    "name_sr",
+                    models.CharField(
+                        blank=True,
+                        max_length=100,
+                        validators=[tournaments.models.settings.validate_line],
+                        verbose_name="name in Serbian",
+                    ),
+                ),
+                (
+                    "description",
+                    models.TextField(
+                        blank=True,
+                        max_length=2000,
+                        validators=[tournaments.models.settings.validate_text],
+                        verbose_name="description",
+                    ),
+                ),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[
+                            ("swiss", "Swiss"),
+                            ("league", "League"),
+                            ("knockout", "Knockout"),
+                            ("arena", "Arena"),
+                        ],
+                        default="swiss",
+                        max_length=8,
+                        verbose_name="format",
+                    ),
+                ),
+                (
+                    "table_size",
+                    models.PositiveSmallIntegerField(
+                        default=4,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(10),
+                        ],
+                        verbose_name="table size",
+                    ),
+                ),
+                (
+                    "rounds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="For a Swiss or a league.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(50),
+                        ],
+                        verbose_name="rounds",
+                    ),
+                ),
+                (
+                    "minutes",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="How long an arena lasts.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="minutes",
+                    ),
+                ),
+                (
+                    "games_per_match",
+                    models.PositiveSmallIntegerField(
+                        default=1,
+                        help_text="For a knockout. One game is mostly luck.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(9),
+                        ],
+                        verbose_name="games a match",
+                    ),
+                ),
+                (
+                    "move_seconds",
+                    models.PositiveIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(604800),
+                        ],
+                        verbose_name="seconds a move",
+                    ),
+                ),
+                (
+                    "bank_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Each player's thinking time for a game, beyond five seconds a move. Empty suits the clock.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(31536000),
+                        ],
+                        verbose_name="time bank in seconds",
+                    ),
+                ),
+                ("rated", models.BooleanField(default=True, verbose_name="rated")),
+                (
+                    "bots",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="How many of each level are entrants.",
+                        verbose_name="house bots",
+                    ),
+                ),
+                (
+                    "fillers",
+                    models.CharField(
+                        blank=True,
+                        choices=[("easy", "Easy"), ("normal", "Normal"), ("strong", "Strong")],
+                        help_text="Bots of this level fill the empty seats. Without them, some tables are smaller.",
+                        max_length=10,
+                        verbose_name="filler bots",
+                    ),
+                ),
+                (
+                    "allow_bot_accounts",
+                    models.BooleanField(default=False, verbose_name="bot accounts may enter"),
+                ),
+                (
+                    "max_entrants",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="House bots included.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(2000),
+                        ],
+                        verbose_name="most entrants",
+                    ),
+                ),
+                (
+                    "min_rating",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(4000),
+                        ],
+                        verbose_name="lowest rating",
+                    ),
+                ),
+                (
+                    "max_rating",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(4000),
+                        ],
+                        verbose_name="highest rating",
+                    ),
+                ),
+                (
+                    "check_in_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="Check-in opens this long before the start. With 0 there is none.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1440),
+                        ],
+                        verbose_name="check-in minutes",
+                    ),
+                ),
+                (
+                    "id",
+                    models.CharField(
+                        db_collation="C",
+                        default=punkbase.ids.short_id,
+                        editable=False,
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("starts_at", models.DateTimeField(verbose_name="start")),
+                (
+                    "round_times",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.DateTimeField(),
+                        blank=True,
+                        default=list,
+                        help_text="Fixed starts for the second round and on. Without one, a round follows the last.",
+                        size=None,
+                        verbose_name="round times",
+                    ),
+                ),
+                (
+                    "code",
+                    models.CharField(
+                        blank=True,
+                        help_text="If there is one, only those who know it can join.",
+                        max_length=40,
+                        validators=[tournaments.models.settings.validate_line],
+                        verbose_name="invitation code",
+                    ),
+                ),
+                ("official", models.BooleanField(default=False, editable=False, verbose_name="official")),
+                ("occurrence", models.DateTimeField(editable=False, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("scheduled", "Scheduled"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="scheduled",
+                        editable=False,
+                        max_length=9,
+                        verbose_name="status",
+                    ),
+                ),
+                (
+                    "ended_because",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("too_few", "Fewer than two entrants were ready to play."),
+                            ("variant", "Its variant no longer has rules for its table size."),
+                            ("outage", "The site was down when it should have started."),
+                            ("organiser", "An organiser cancelled it."),
+                            ("no_organiser", "Its organiser's account was closed or suspended."),
+                            ("deserted", "Too few players were left to go on."),
+                            ("paused", "It was left paused for a week."),
+                        ],
+                        editable=False,
+                        max_length=12,
+                        verbose_name="cause",
+                    ),
+                ),
+                ("rules", models.JSONField(default=dict, editable=False, verbose_name="rules")),
+                ("entrants", models.PositiveIntegerField(default=0, editable=False, verbose_name="entrants")),
+                ("round", models.PositiveIntegerField(default=0, editable=False, verbose_name="round")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                ("next_round_at", models.DateTimeField(editable=False, null=True)),
+                ("ends_at", models.DateTimeField(editable=False, null=True)),
+                ("paused_at", models.DateTimeField(editable=False, null=True, verbose_name="paused")),
+                ("finished_at", models.DateTimeField(editable=False, null=True, verbose_name="finished")),
+                ("due_at", models.DateTimeField(editable=False, null=True)),
+                ("standings_due_at", models.DateTimeField(editable=False, null=True)),
+                ("people_score", models.FloatField(default=0, editable=False)),
+                ("bots_score", models.FloatField(default=0, editable=False)),
+                (
+                    "co_organisers",
+                    models.ManyToManyField(
+                        editable=False,
+                        related_name="co_organised",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="co-organisers",
+                    ),
+                ),
+                (
+                    "organiser",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="organised",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="organiser",
+                    ),
+                ),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="occurrences",
+                        to="tournaments.schedule",
+                        verbose_name="schedule",
+                    ),
+                ),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.variant",
+                        verbose_name="variant",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'tournament',
-                'verbose_name_plural': 'tournaments',
+                "verbose_name": "tournament",
+                "verbose_name_plural": "tournaments",
             },
         ),
         migrations.CreateModel(
-            name='Round',
+            name="Round",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('draw', models.JSONField(default=list)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('tournament', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='round_rows', to='tournaments.tournament')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("draw", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(null=True)),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="round_rows",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('number',),
+                "ordering": ("number",),
             },
         ),
         migrations.CreateModel(
-            name='LogLine',
+            name="LogLine",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('action', models.CharField(choices=[('edit', 'Changed the settings'), ('start', 'Started early'), ('pause', 'Paused the tournament'), ('resume', 'Resumed the tournament'), ('remove', 'Removed a player'), ('adjust', 'Adjusted points'), ('cancel', 'Cancelled the tournament'), ('appoint', 'Named a co-organiser'), ('dismiss', 'Dropped a co-organiser')], max_length=7, verbose_name='action')),
-                ('reason', models.CharField(blank=True, max_length=200, verbose_name='reason')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='created')),
-                ('round', models.PositiveIntegerField(default=0, verbose_name='round')),
-                ('points', models.DecimalField(decimal_places=2, max_digits=6, null=True, verbose_name='points')),
-                ('changed', models.JSONField(default=list, verbose_name='changed')),
-                ('by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='by')),
-                ('entry', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='tournaments.entry', verbose_name='entry')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='user')),
-                ('tournament', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='log', to='tournaments.tournament')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("edit", "Changed the settings"),
+                            ("start", "Started early"),
+                            ("pause", "Paused the tournament"),
+                            ("resume", "Resumed the tournament"),
+                            ("remove", "Removed a player"),
+                            ("adjust", "Adjusted points"),
+                            ("cancel", "Cancelled the tournament"),
+                            ("appoint", "Named a co-organiser"),
+                            ("dismiss", "Dropped a co-organiser"),
+                        ],
+                        max_length=7,
+                        verbose_name="action",
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=200, verbose_name="reason")),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),
+                ),
+                ("round", models.PositiveIntegerField(default=0, verbose_name="round")),
+                (
+                    "points",
+                    models.DecimalField(decimal_places=2, max_digits=6, null=True, verbose_name="points"),
+                ),
+                ("changed", models.JSONField(default=list, verbose_name="changed")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tournaments.entry",
+                        verbose_name="entry",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="log",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'log line',
-                'verbose_name_plural': 'log',
-                'ordering': ('-id',),
+                "verbose_name": "log line",
+                "verbose_name_plural": "log",
+                "ordering": ("-id",),
             },
         ),
         migrations.CreateModel(
-            name='Game',
+            name="Game",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('round', models.PositiveIntegerField()),
-                ('match', models.PositiveSmallIntegerField()),
-                ('number', models.PositiveSmallIntegerField(default=1)),
-                ('opens_at', models.DateTimeField(null=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('annulled', models.BooleanField(default=False)),
-                ('table', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='games.table')),
-                ('tournament', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='games', to='tournaments.tournament')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("round", models.PositiveIntegerField()),
+                ("match", models.PositiveSmallIntegerField()),
+                ("number", models.PositiveSmallIntegerField(default=1)),
+                ("opens_at", models.DateTimeField(null=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("annulled", models.BooleanField(default=False)),
+                (
+                    "table",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.table",
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='entry',
-            name='tournament',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='tournaments.tournament'),
+            model_name="entry",
+            name="tournament",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="entries",
+                to="tournaments.tournament",
+            ),
         ),
         migrations.CreateModel(
-            name='Announcement',
+            name="Announcement",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.TextField(max_length=1000, verbose_name='text')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='created')),
-                ('by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='by')),
-                ('tournament', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='announcements', to='tournaments.tournament')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(max_length=1000, verbose_name="text")),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="announcements",
+                        to="tournaments.tournament",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'announcement',
-                'verbose_name_plural': 'announcements',
-                'ordering': ('-id',),
+                "verbose_name": "announcement",
+                "verbose_name_plural": "announcements",
+                "ordering": ("-id",),
             },
         ),
         migrations.CreateModel(
-            name='Result',
+            name="Result",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('round', models.PositiveIntegerField()),
-                ('number', models.PositiveSmallIntegerField()),
-                ('seat', models.PositiveSmallIntegerField(null=True)),
-                ('stand_in', models.BooleanField(default=False)),
-                ('place', models.PositiveSmallIntegerField(null=True)),
-                ('score', models.PositiveSmallIntegerField(null=True)),
-                ('forfeit', models.BooleanField(default=False)),
-                ('points', models.FloatField(null=True)),
-                ('entry', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='results', to='tournaments.entry')),
-                ('game', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='results', to='tournaments.game')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("round", models.PositiveIntegerField()),
+                ("number", models.PositiveSmallIntegerField()),
+                ("seat", models.PositiveSmallIntegerField(null=True)),
+                ("stand_in", models.BooleanField(default=False)),
+                ("place", models.PositiveSmallIntegerField(null=True)),
+                ("score", models.PositiveSmallIntegerField(null=True)),
+                ("forfeit", models.BooleanField(default=False)),
+                ("points", models.FloatField(null=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="tournaments.entry",
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="tournaments.game",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('seat', 'id'),
-                'indexes': [models.Index(fields=['game'], name='result_by_game')],
-                'constraints': [models.UniqueConstraint(fields=('entry', 'round', 'number'), name='one_seat_a_round')],
+                "ordering": ("seat", "id"),
+                "indexes": [models.Index(fields=["game"], name="result_by_game")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("entry", "round", "number"), name="one_seat_a_round")
+                ],
             },
         ),
         migrations.AddIndex(
-            model_name='tournament',
-            index=models.Index(fields=['starts_at', 'id'], name='tournament_by_start'),
+            model_name="tournament",
+            index=models.Index(fields=["starts_at", "id"], name="tournament_by_start"),
         ),
         migrations.AddIndex(
-            model_name='tournament',
-            index=models.Index(fields=['status', 'starts_at', 'id'], name='tournament_by_status'),
+            model_name="tournament",
+            index=models.Index(fields=["status", "starts_at", "id"], name="tournament_by_status"),
         ),
         migrations.AddIndex(
-            model_name='tournament',
-            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at'], name='tournament_due'),
+            model_name="tournament",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="tournament_due"
+            ),
         ),
         migrations.AddIndex(
-            model_name='tournament',
-            index=models.Index(django.contrib.postgres.indexes.OpClass(django.db.models.functions.text.Upper('name'), name='text_pattern_ops'), name='tournament_by_name'),
+            model_name="tournament",
+            index=models.Index(
+                django.contrib.postgres.indexes.OpClass(
+                    django.db.models.functions.text.Upper("name"), name="text_pattern_ops"
+                ),
+                name="tournament_by_name",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='tournament',
-            constraint=models.UniqueConstraint(fields=('schedule', 'occurrence'), name='one_occurrence'),
+            model_name="tournament",
+            constraint=models.UniqueConstraint(fields=("schedule", "occurrence"), name="one_occurrence"),
         ),
         migrations.AddConstraint(
-            model_name='round',
-            constraint=models.UniqueConstraint(fields=('tournament', 'number'), name='one_round_a_number'),
+            model_name="round",
+            constraint=models.UniqueConstraint(fields=("tournament", "number"), name="one_round_a_number"),
         ),
         migrations.AddIndex(
-            model_name='game',
-            index=models.Index(fields=['tournament', 'id'], name='game_in_order'),
+            model_name="game",
+            index=models.Index(fields=["tournament", "id"], name="game_in_order"),
         ),
         migrations.AddIndex(
-            model_name='game',
-            index=models.Index(condition=models.Q(('finished_at', None)), fields=['tournament'], name='game_unfinished'),
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("finished_at", None)), fields=["tournament"], name="game_unfinished"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='game',
-            constraint=models.UniqueConstraint(fields=('tournament', 'round', 'match', 'number'), name='one_game_a_place_in_the_draw'),
+            model_name="game",
+            constraint=models.UniqueConstraint(
+                fields=("tournament", "round", "match", "number"), name="one_game_a_place_in_the_draw"
+            ),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['tournament', 'position'], name='entry_standings'),
+            model_name="entry",
+            index=models.Index(fields=["tournament", "position"], name="entry_standings"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(condition=models.Q(('podium__isnull', False)), fields=['user', '-id'], name='entry_podiums'),
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("podium__isnull", False)), fields=["user", "-id"], name="entry_podiums"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='entry',
-            constraint=models.UniqueConstraint(fields=('user', 'tournament'), name='one_entry_a_user'),
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("user", "tournament"), name="one_entry_a_user"),
         ),
         migrations.AddConstraint(
-            model_name='entry',
-            constraint=models.UniqueConstraint(condition=models.Q(('kind', 'house')), fields=('tournament', 'bot_name'), name='one_entry_a_house_bot'),
+            model_name="entry",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "house")),
+                fields=("tournament", "bot_name"),
+                name="one_entry_a_house_bot",
+            ),
         ),
     ]

@@ -87,7 +87,7 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        """An account's name is never copied, so it follows the account. Lists use `select_related("user")`."""
+        """Never copied, so that it follows the account. Lists use `select_related("user")`."""
         return self.user.username if self.user else self.bot_name
 
     def to_entrant(self) -> Entrant:

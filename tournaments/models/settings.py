@@ -56,9 +56,13 @@ def _optional(
 
 
 class Settings(models.Model):
-    name = models.CharField(_("name"), max_length=100, validators=[validate_line])
-    name_sr = models.CharField(_("name in Serbian"), max_length=100, blank=True, validators=[validate_line])
-    description = models.TextField(_("description"), max_length=2000, blank=True, validators=[validate_text])
+    name = models.CharField(_("name"), max_length=limits.MOST_NAME_LETTERS, validators=[validate_line])
+    name_sr = models.CharField(
+        _("name in Serbian"), max_length=limits.MOST_NAME_LETTERS, blank=True, validators=[validate_line]
+    )
+    description = models.TextField(
+        _("description"), max_length=limits.MOST_DESCRIPTION_LETTERS, blank=True, validators=[validate_text]
+    )
     format = models.CharField(_("format"), max_length=8, choices=Format, default=Format.SWISS)
     variant = models.ForeignKey(Variant, models.PROTECT, related_name="+", verbose_name=_("variant"))
     table_size = models.PositiveSmallIntegerField(
@@ -120,7 +124,7 @@ class Settings(models.Model):
 
     @property
     def bank(self) -> int:
-        """The time bank in seconds. On a slow clock people are away between moves, so most turns draw on it."""
+        """The time bank in seconds. On a slow clock people are away between moves, so each draws on it."""
         if self.bank_seconds is not None:
             return self.bank_seconds
         return self.move_seconds * (6 if self.move_seconds <= _LONGEST_LIVE_CLOCK else 20)

@@ -1,0 +1,80 @@
+"""A tournament's start and its two ends. The caller holds its lock and stores it."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from punkbase import broadcast
+from tournaments.formats import FEWEST_ENTRANTS, knockout_rounds
+from tournaments.models import Entry, Format, Tournament
+from tournaments.services import _field, _rows, _standings
+
+
+def obstacle_to_start(tournament: Tournament) -> Tournament.Ended | None:
+    if not tournament.variant.rules.filter(players=tournament.table_size).exists():
+        return Tournament.Ended.VARIANT
+    ready = _field.active(tournament)
+    if tournament.check_in_open:
+        ready = ready.filter(checked_in=True)
+    return Tournament.Ended.TOO_FEW if ready.count() < FEWEST_ENTRANTS else None
+
+
+def start(tournament: Tournament, now: datetime) -> None:
+    """Freezes the rules and the seeds. The first tables are drawn by the next step."""
+    if tournament.check_in_open:
+        _field.active(tournament).filter(checked_in=False).update(status=Entry.Status.ABSENT)
+    variant = tournament.variant
+    tournament.rules = {str(size): rules.to_dict() for size, rules in variant.rules_by_players().items()}
+    tournament.rated = tournament.rated and variant.rated
+    tournament.status = Tournament.Status.RUNNING
+    tournament.starts_at = min(tournament.starts_at, now)
+
+    accounts = list(tournament.entries.filter(user__isnull=False))
+    _field.read_ratings(accounts)
+    _field.save_all(accounts, "rating")
+    if tournament.format == Format.ARENA:
+        tournament.ends_at = now + timedelta(minutes=tournament.minutes or 0)
+        tournament.entries.update(free_at=now)
+    else:
+        tournament.next_round_at = now
+    if tournament.format == Format.KNOCKOUT:
+        tournament.rounds = knockout_rounds(_field.active(tournament).update(stage=1), tournament.sizes)
+        _standings.mark_stale(tournament)
+    broadcast.nudge("lobby")
+
+
+def finish(tournament: Tournament, because: Tournament.Ended | None = None) -> None:
+    """No table is running. One that was cut short before any game has no result, and so is cancelled."""
+    if not tournament.games.filter(table__isnull=False).exists():
+        cancel(tournament, because or Tournament.Ended.TOO_FEW)
+        return
+    _end(tournament, Tournament.Status.FINISHED, because)
+    _standings.recompute(tournament)
+
+
+def cancel(tournament: Tournament, because: Tournament.Ended) -> None:
+    if tournament.round:
+        # A worker stops the tables: there can be hundreds.
+        _rows.wake(tournament)
+    else:
+        tournament.due_at = None
+    _end(tournament, Tournament.Status.CANCELLED, because)
+
+
+def resume(tournament: Tournament) -> None:
+    """An arena gets back the time that it stood still."""
+    if tournament.ends_at and tournament.paused_at:
+        tournament.ends_at += timezone.now() - tournament.paused_at
+    if tournament.next_round_at:
+        tournament.next_round_at = max(tournament.next_round_at, timezone.now())
+    tournament.paused_at = None
+    _rows.wake(tournament)
+
+
+def _end(tournament: Tournament, status: Tournament.Status, because: Tournament.Ended | None) -> None:
+    tournament.status, tournament.ended_because = status, because or ""
+    tournament.finished_at = timezone.now()
+    tournament.next_round_at = tournament.paused_at = None
+    tournament.games.filter(table=None).delete()
+    tournament.round_rows.filter(started_at=None).delete()
+    broadcast.nudge("lobby")

@@ -1,0 +1,145 @@
+"""Moves a Swiss, a league or a knockout from one round to the next."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from tournaments import limits
+from tournaments.formats import (
+    FEWEST_ENTRANTS,
+    Entrant,
+    Seating,
+    advancing,
+    draw_league,
+    knockout_rounds,
+    seat_knockout,
+    seat_swiss,
+)
+from tournaments.models import Entry, Format, Round, Tournament
+from tournaments.services import _field, _lifecycle, _standings, _tables
+
+# A league's new draw is shown ahead of the round only if there is time to look at it.
+_WORTH_SHOWING = timedelta(minutes=1)
+
+
+def step(tournament: Tournament, now: datetime) -> datetime | None:
+    """Does what is due. Gives the time when more will be, or None if it waits for games or is over."""
+    if _tables.unfinished(tournament).exists():
+        return None
+    if tournament.next_round_at is None:
+        if not _goes_on(tournament):
+            _lifecycle.finish(tournament)
+            return None
+        tournament.next_round_at = next_round_time(tournament, now)
+    starts_at = tournament.next_round_at
+    if now < starts_at:
+        if tournament.format == Format.LEAGUE and starts_at - now > _WORTH_SHOWING:
+            _keep_league_drawn(tournament, _entrants(tournament, "id"))
+        return starts_at
+    if _field.active(tournament).count() < FEWEST_ENTRANTS:
+        return _cope_with_too_few(tournament, starts_at, now)
+
+    seatings = _DRAWS[tournament.format](tournament)
+    _tables.store_draw(tournament, seatings, now)
+    drawn = {"draw": _as_json(seatings), "started_at": now}
+    Round.objects.update_or_create(tournament=tournament, number=tournament.round, defaults=drawn)
+    tournament.next_round_at = None
+    return None
+
+
+def next_round_time(tournament: Tournament, now: datetime) -> datetime:
+    soonest = now + limits.ROUND_BREAK if _field.has_people(tournament) else now
+    return max(soonest, tournament.time_of_round(tournament.round + 1) or now)
+
+
+def _goes_on(tournament: Tournament) -> bool:
+    """Closes the round that has just been played."""
+    if tournament.format != Format.KNOCKOUT:
+        return tournament.round < (tournament.rounds or 0)
+    field = list(tournament.entries.filter(stage=tournament.round).order_by(*_field.SEED_ORDER))
+    through = advancing(
+        [entry.to_entrant() for entry in field],
+        _standings.game_results(tournament.games.filter(round=tournament.round)),
+        tournament.sizes,
+        absent={entry.pk for entry in field if entry.status != Entry.Status.ACTIVE},
+        adjustments=_standings.adjustments(tournament),
+    )
+    tournament.entries.filter(pk__in=[entrant.id for entrant in through]).update(stage=tournament.round + 1)
+    tournament.rounds = tournament.round + knockout_rounds(len(through), tournament.sizes)
+    if len(through) < FEWEST_ENTRANTS:
+        return False
+    _field.still_in(tournament).filter(stage=tournament.round).update(status=Entry.Status.OUT)
+    _standings.mark_stale(tournament)
+    return True
+
+
+def _cope_with_too_few(tournament: Tournament, starts_at: datetime, now: datetime) -> datetime | None:
+    if _field.still_in(tournament).count() >= FEWEST_ENTRANTS:
+        until = starts_at + max(limits.WAIT_FOR_RETURNS, timedelta(seconds=tournament.move_seconds))
+        if now < until:
+            return until
+        # A club that misses one week meets again the next.
+        following = tournament.time_of_round(tournament.round + 2)
+        if following and tournament.format != Format.KNOCKOUT:
+            tournament.round += 1
+            tournament.round_rows.filter(number=tournament.round).delete()
+            tournament.next_round_at = following
+            return following
+    _lifecycle.finish(tournament, Tournament.Ended.DESERTED)
+    return None
+
+
+def _draw_swiss(tournament: Tournament) -> list[Seating]:
+    if tournament.standings_due_at:
+        _standings.recompute(tournament)
+    field = _entrants(tournament, "position")
+    return seat_swiss(field, _history(tournament), tournament.sizes, random.Random())
+
+
+def _draw_league(tournament: Tournament) -> list[Seating]:
+    _keep_league_drawn(tournament, _entrants(tournament, "id"))
+    return tournament.round_rows.get(number=tournament.round + 1).seatings
+
+
+def _draw_knockout(tournament: Tournament) -> list[Seating]:
+    _field.still_in(tournament).exclude(status=Entry.Status.ACTIVE).update(status=Entry.Status.OUT)
+    field, sizes = _entrants(tournament, *_field.SEED_ORDER), tournament.sizes
+    seatings = seat_knockout(field, sizes)
+    # A field that fits one table can't be cut, so it must not be split for want of rules for its size.
+    if len(seatings) > 1 and len(field) <= sizes.preferred:
+        return seat_knockout(field, replace(sizes, fill=True))
+    return seatings
+
+
+_DRAWS = {"swiss": _draw_swiss, "league": _draw_league, "knockout": _draw_knockout}
+
+
+def _keep_league_drawn(tournament: Tournament, field: Sequence[Entrant]) -> None:
+    """Draws the rounds to come, unless they are drawn for just this field."""
+    to_come = tournament.round_rows.filter(started_at=None)
+    drawn = [row.seatings for row in to_come]
+    seated = {entry for seating in drawn[0] for entry in seating.entries} if drawn else set()
+    if len(field) < FEWEST_ENTRANTS or seated == {entrant.id for entrant in field}:
+        return
+    count = (tournament.rounds or 0) - tournament.round
+    rounds = draw_league(field, count, _history(tournament), tournament.sizes, random.Random(), drawn)
+    to_come.delete()
+    Round.objects.bulk_create(
+        Round(tournament=tournament, number=number, draw=_as_json(seatings))
+        for number, seatings in enumerate(rounds, tournament.round + 1)
+    )
+
+
+def _entrants(tournament: Tournament, *order: str) -> list[Entrant]:
+    return [
+        Entrant(*row) for row in _field.active(tournament).order_by(*order).values_list("id", "household")
+    ]
+
+
+def _history(tournament: Tournament) -> list[Seating]:
+    return [seating for row in tournament.round_rows.exclude(started_at=None) for seating in row.seatings]
+
+
+def _as_json(seatings: Sequence[Seating]) -> list[list[object]]:
+    return [[list(seating.entries), seating.fillers] for seating in seatings]

@@ -1,0 +1,88 @@
+"""The one way in which a tournament changes: lock it, change it, store it, and tell its pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from punkbase import broadcast, throttle
+from punkbase.errors import Conflict, Forbidden, Invalid
+from punkbase.ids import is_short_id
+from punkbase.tasks import enqueue
+from tournaments.models import Tournament
+from tournaments.models.settings import validate_text
+from tournaments.services.access import no_such_tournament
+
+ACTIONS = throttle.Limit("tournament-actions", 600, 3600)
+# After this long, the sweep takes a task that was sent for lost.
+_PATIENCE = timedelta(seconds=3)
+
+
+def lock(tournament_id: str) -> Tournament | None:
+    if not is_short_id(tournament_id):
+        return None
+    return Tournament.objects.select_for_update(no_key=True).filter(pk=tournament_id).first()
+
+
+def lock_user(user: User) -> User:
+    """Makes quotas exact, and keeps an account that is being closed from acting."""
+    locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if not locked.is_active:
+        raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
+    return locked
+
+
+@contextmanager
+def changed_by(tournament_id: str, user: User) -> Iterator[Tournament]:
+    ACTIONS.hit(user.pk)
+    with transaction.atomic():
+        lock_user(user)
+        if (tournament := lock(tournament_id)) is None:
+            raise no_such_tournament()
+        yield tournament
+        store(tournament)
+
+
+def store(tournament: Tournament) -> None:
+    tournament.due_at = earliest(tournament.due_at, tournament.standings_due_at)
+    tournament.save()
+    broadcast.nudge(tournament.topic)
+
+
+def wake(tournament: Tournament) -> None:
+    """Has a worker move the tournament on as soon as this transaction commits."""
+    tournament.due_at = earliest(tournament.due_at, timezone.now() + _PATIENCE)
+    enqueue("tournaments.advance", tournament.id)
+
+
+def earliest(*times: datetime | None) -> datetime | None:
+    return min((time for time in times if time is not None), default=None)
+
+
+def require_not_over(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.CANCELLED:
+        raise Conflict(_("This tournament was cancelled."), code="cancelled")
+    if tournament.status == Tournament.Status.FINISHED:
+        raise Conflict(_("This tournament is over."), code="finished")
+
+
+def require_running(tournament: Tournament) -> None:
+    require_not_over(tournament)
+    if tournament.status == Tournament.Status.SCHEDULED:
+        raise Conflict(_("This tournament has not started."), code="not_started")
+
+
+def clean_text(text: str, most: int) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    if len(text) > most:
+        raise Invalid(_("That text is too long: the most characters is %(most)d.") % {"most": most})
+    try:
+        validate_text(text)
+    except ValidationError as error:
+        raise Invalid(error.messages[0]) from None
+    return text

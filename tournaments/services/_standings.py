@@ -1,0 +1,94 @@
+"""Keeps the stored standings in step with the results. They are always recomputed whole."""
+
+from datetime import timedelta
+from fractions import Fraction
+from itertools import groupby
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tournaments.models import Entry, Format, Game, LogLine, Result, Tournament
+from tournaments.scoring import Adjustment, GameResult, SeatResult, people_versus_bots, standings
+from tournaments.services import _field
+
+_COUNTS = ("rank", "games", "streak", "forfeits")
+_FRACTIONS = (
+    *("points", "opponents_mean", "wins_above_share", "card_share"),
+    *("wins", "bonus", "adjustment", "stage_points"),
+)
+_PODIUM = 3
+# An event of up to this many entries and results is recomputed at once. A larger one waits in proportion
+# to its size, so that recomputing takes a small, fixed share of a worker however many tables end.
+_SMALL = 300
+_ROWS_A_SECOND = 2000
+
+
+def mark_stale(tournament: Tournament) -> None:
+    if tournament.standings_due_at:
+        return
+    rows = tournament.entrants + tournament.table_size * tournament.games.count()
+    if rows <= _SMALL:
+        recompute(tournament)
+    else:
+        tournament.standings_due_at = timezone.now() + timedelta(seconds=max(1, rows / _ROWS_A_SECOND))
+
+
+def recompute(tournament: Tournament) -> None:
+    listed = tournament.entries.filter(position__isnull=False).order_by(*_field.SEED_ORDER)
+    entries = {entry.pk: entry for entry in listed}
+    games = game_results(tournament.games.all())
+    knockout = tournament.format == Format.KNOCKOUT
+    removed = {pk for pk, entry in entries.items() if entry.status == Entry.Status.REMOVED}
+    lines = standings(
+        list(entries),
+        games,
+        adjustments=adjustments(tournament),
+        streaks=tournament.format == Format.ARENA,
+        reached={pk: entry.stage for pk, entry in entries.items()} if knockout else None,
+        removed=removed,
+    )
+    finished = tournament.status == Tournament.Status.FINISHED
+    changed = []
+    for position, line in enumerate(lines, 1):
+        placed = finished and line.rank <= _PODIUM and line.games > line.forfeits
+        values = {
+            **{name: getattr(line, name) for name in _COUNTS},
+            **{name: float(getattr(line, name)) for name in _FRACTIONS},
+            "position": position,
+            "podium": line.rank if placed and line.entry not in removed else None,
+        }
+        entry = entries[line.entry]
+        if any(getattr(entry, name) != value for name, value in values.items()):
+            vars(entry).update(values)
+            changed.append(entry)
+    _field.save_all(changed, *_COUNTS, *_FRACTIONS, "position", "podium")
+
+    people = [pk for pk, entry in entries.items() if entry.kind == Entry.Kind.PERSON]
+    versus = people_versus_bots(games, people)
+    tournament.people_score, tournament.bots_score = float(versus.people), float(versus.bots)
+    tournament.standings_due_at = None
+
+
+def game_results(games: QuerySet[Game]) -> list[GameResult]:
+    """Those of `games` that have ended, in the order they did."""
+    ended = games.filter(finished_at__isnull=False).order_by("finished_at", "id")
+    rows = Result.objects.filter(game__in=games).order_by("game_id", "seat")
+    seats = {
+        game_id: tuple(
+            SeatResult(entry, place or 0, score or 0, forfeit) for _game, entry, place, score, forfeit in own
+        )
+        for game_id, own in groupby(
+            rows.values_list("game_id", "entry_id", "place", "score", "forfeit"), key=lambda row: row[0]
+        )
+    }
+    return [
+        GameResult(round_, seats[pk], match, annulled)
+        for pk, round_, match, annulled in ended.values_list("id", "round", "match", "annulled")
+    ]
+
+
+def adjustments(tournament: Tournament) -> list[Adjustment]:
+    lines = tournament.log.filter(action=LogLine.Action.ADJUST).values_list("entry_id", "points", "round")
+    return [
+        Adjustment(entry, Fraction(points), round_) for entry, points, round_ in lines if entry and points
+    ]

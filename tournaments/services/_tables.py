@@ -1,0 +1,114 @@
+"""From a draw to running tables.
+
+A round's draw is stored whole, in one transaction. Its tables are then opened a few at a time, so that a
+large round never holds the tournament's lock or a worker for long, nor floods the bots' queue.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from string import ascii_uppercase
+
+from django.db.models import Exists, Min, OuterRef, Prefetch, QuerySet
+
+from accounts.models import User
+from games.engine import Rules
+from games.models import Table
+from games.services.moderation import cancel_table
+from games.services.start import HOUSE_BOT_NAMES, HouseBot, start_table_with
+from punkbase.errors import Conflict
+from tournaments import limits
+from tournaments.formats import Seating
+from tournaments.models import Entry, Game, Result, Tournament
+
+BATCH = 8
+_DEFAULT_FILLER = "normal"
+
+
+def unfinished(tournament: Tournament) -> QuerySet[Game]:
+    return tournament.games.filter(finished_at=None)
+
+
+def store_draw(tournament: Tournament, seatings: Sequence[Seating], now: datetime) -> None:
+    """Stores the next round's games. A match's later games open as the earlier ones end."""
+    tournament.round += 1
+    round_ = tournament.round
+    games = Game.objects.bulk_create(
+        Game(
+            tournament=tournament,
+            round=round_,
+            match=match,
+            number=number,
+            opens_at=now if number == 1 else None,
+        )
+        for number in range(1, tournament.games_per_match + 1)
+        for match in range(1, len(seatings) + 1)
+    )
+    Result.objects.bulk_create(
+        Result(game=game, entry_id=entry, round=round_, number=game.number)
+        for game in games
+        for entry in (*seatings[game.match - 1].entries, *[None] * seatings[game.match - 1].fillers)
+    )
+
+
+def open_due(tournament: Tournament, now: datetime) -> datetime | None:
+    """Opens a batch of the games whose time has come, players' first. Gives the time of the next."""
+    waiting = unfinished(tournament).filter(opens_at__isnull=False)
+    if tournament.paused_at:
+        # A round that was drawn starts whole.
+        waiting = waiting.filter(number=1)
+    has_users = Exists(Result.objects.filter(game=OuterRef("pk"), entry__user__isnull=False))
+    due = waiting.filter(opens_at__lte=now).order_by(has_users.desc(), "id")
+    for game in due.prefetch_related(Prefetch("results", Result.objects.select_related("entry__user")))[
+        :BATCH
+    ]:
+        _open(tournament, game)
+    next_at: datetime | None = waiting.aggregate(at=Min("opens_at"))["at"]
+    return next_at
+
+
+def _open(tournament: Tournament, game: Game) -> None:
+    results = list(game.results.all())
+    level = tournament.fillers or _DEFAULT_FILLER
+    # Letters, since house bots that are entrants have numbers.
+    fillers = (HouseBot(level, f"{HOUSE_BOT_NAMES[level]} {letter}") for letter in ascii_uppercase)
+    players: list[User | HouseBot] = []
+    for result in results:
+        entry = result.entry
+        if entry is not None and entry.status == Entry.Status.ACTIVE:
+            players.append(entry.user or HouseBot(entry.bot, entry.bot_name))
+        else:
+            result.stand_in = entry is not None
+            players.append(next(fillers))
+    game.table, seats = start_table_with(
+        players,
+        variant=tournament.variant,
+        rules=Rules.from_dict(tournament.rules[str(len(players))]),
+        rated=tournament.rated and any(isinstance(player, User) for player in players),
+        move_seconds=tournament.move_seconds,
+        bank_seconds=tournament.bank,
+        event=tournament.id,
+        event_name=tournament.name,
+        arrival_seconds=limits.ARRIVAL_SECONDS,
+    )
+    game.opens_at = None
+    game.save(update_fields=["table", "opens_at"])
+    for result, seat in zip(results, seats, strict=True):
+        result.seat = seat.position
+    save_results(results, "seat", "stand_in")
+
+
+def save_results(results: Sequence[Result], *fields: str) -> None:
+    Result.objects.bulk_create(results, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+
+
+def stop_some(tournament: Tournament) -> bool:
+    """Stops a batch of a cancelled tournament's tables. True if more may be running."""
+    playing = unfinished(tournament).filter(table__status=Table.Status.PLAYING)
+    table_ids = list(playing.order_by("table_id").values_list("table_id", flat=True)[:BATCH])
+    reason = tournament.log.filter(action="cancel").values_list("reason", flat=True).first() or ""
+    for table_id in table_ids:
+        # It may have finished this instant.
+        with suppress(Conflict):
+            cancel_table(table_id, reason)
+    return len(table_ids) == BATCH

@@ -1,0 +1,145 @@
+"""Creating a tournament and changing its settings: one path for the form, the API and the admin site."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from punkbase import broadcast, throttle
+from punkbase.errors import Conflict, Forbidden, Invalid
+from tournaments import limits
+from tournaments.models import Entry, LogLine, Tournament
+from tournaments.models.settings import SETTING_NAMES
+from tournaments.services import _field, _rounds, _rows, access
+
+EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
+EDITABLE_WHILE_RUNNING = ("description", "round_times", "code")
+NEW_EVENTS = throttle.Limit("tournaments", 50, 24 * 3600)
+
+
+class BadSettings(Invalid):
+    """`faults` has a sentence for each field that is wrong."""
+
+    def __init__(self, faults: Mapping[str, str]) -> None:
+        super().__init__(" ".join(f"{field}: {sentence}" for field, sentence in faults.items()))
+        self.faults = dict(faults)
+
+
+@transaction.atomic
+def create(user: User, *, official: bool = False, **values: Any) -> Tournament:
+    """`user` organises it and is not entered. `rated` None is "where it can be"."""
+    user = _rows.lock_user(user)
+    if not user.is_person:
+        raise Forbidden(_("Only a registered player can organise a tournament."), code="not_registered")
+    tournament = Tournament(official=official, organiser=None if official else user)
+    _assign(tournament, {"rated": None, **values})
+    _check(tournament)
+    if not official:
+        _check_quota(user)
+    publish(tournament)
+    return tournament
+
+
+def publish(tournament: Tournament) -> None:
+    """Stores a new tournament whose settings have been checked."""
+    tournament.due_at = tournament.starts_at
+    tournament.save(force_insert=True)
+    _field.enter_house_bots(tournament)
+    tournament.save(update_fields=["entrants"])
+    broadcast.nudge("lobby")
+
+
+def edit(tournament_id: str, user: User, reason: str = "", **values: Any) -> Tournament:
+    with _rows.changed_by(tournament_id, user) as tournament:
+        access.require_organiser(tournament, user)
+        _rows.require_not_over(tournament)
+        reason = _rows.clean_text(reason, limits.MOST_REASON_LETTERS)
+        before = {name: getattr(tournament, name) for name in EDITABLE}
+        _assign(tournament, values)
+        scheduled = tournament.status == Tournament.Status.SCHEDULED
+        if not scheduled:
+            _require_unfrozen(_changed(tournament, before))
+        _check(tournament)
+        if changed := _changed(tournament, before):
+            if scheduled:
+                _apply_before_start(tournament, changed)
+            elif "round_times" in changed:
+                _move_rounds(tournament, before["round_times"])
+            tournament.log.create(
+                action=LogLine.Action.EDIT, by=user, reason=reason, round=tournament.round, changed=changed
+            )
+    return tournament
+
+
+def _assign(tournament: Tournament, values: Mapping[str, Any]) -> None:
+    if unknown := set(values) - set(EDITABLE):
+        raise TypeError(f"Not settings of a tournament: {sorted(unknown)}")
+    for name, value in values.items():
+        setattr(tournament, name, value.replace("\r\n", "\n").strip() if isinstance(value, str) else value)
+    if values.get("rated", False) is None:
+        tournament.rated = tournament.variant_id is None or tournament.variant.rated
+
+
+def _changed(tournament: Tournament, before: Mapping[str, Any]) -> list[str]:
+    return [name for name in EDITABLE if getattr(tournament, name) != before[name]]
+
+
+def _require_unfrozen(changed: list[str]) -> None:
+    if frozen := [name for name in changed if name not in EDITABLE_WHILE_RUNNING]:
+        detail = _("These were frozen when the tournament started: %(settings)s.")
+        raise Conflict(detail % {"settings": ", ".join(frozen)}, code="frozen")
+
+
+def _check(tournament: Tournament) -> None:
+    checked = EDITABLE if tournament.status == Tournament.Status.SCHEDULED else EDITABLE_WHILE_RUNNING
+    others = [field.name for field in Tournament._meta.fields if field.name not in checked]
+    try:
+        # One after the other: the second takes each field to be of its kind.
+        tournament.clean_fields(exclude=others)
+        tournament.clean()
+    except ValidationError as error:
+        raise BadSettings({field: texts[0] for field, texts in error.message_dict.items()}) from None
+    # A column would take any length.
+    if len(tournament.description) > limits.MOST_DESCRIPTION_LETTERS:
+        detail = _("That text is too long: the most characters is %(most)d.")
+        raise BadSettings({"description": detail % {"most": limits.MOST_DESCRIPTION_LETTERS}})
+
+
+def _check_quota(user: User) -> None:
+    used = user.organised.filter(status__in=(Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)).count()
+    detail = _("You can organise %(most)d tournaments at once. Wait for one to end, or cancel one.")
+    throttle.check_quota(used, limits.MOST_OPEN_EVENTS, detail % {"most": limits.MOST_OPEN_EVENTS})
+    NEW_EVENTS.hit(user.pk)
+
+
+def _apply_before_start(tournament: Tournament, changed: list[str]) -> None:
+    if not tournament.allow_bot_accounts and _field.active(tournament).filter(kind=Entry.Kind.BOT).exists():
+        raise BadSettings({"allow_bot_accounts": _("Bot accounts have already joined. Remove them first.")})
+    if tournament.rated and _field.active(tournament).filter(user__kind=User.Kind.GUEST).exists():
+        raise BadSettings({"rated": _("Guests have joined, and they play unrated.")})
+    _field.enter_house_bots(tournament)
+    if tournament.entrants > tournament.places:
+        detail = _("There would be more entrants than places: %(entrants)d for %(most)d.")
+        values = {"entrants": tournament.entrants, "most": tournament.places}
+        raise BadSettings({"max_entrants" if "max_entrants" in changed else "bots": detail % values})
+    if tournament.check_in_minutes and not tournament.check_in_open:
+        # Being there for the old start says nothing of the new one.
+        tournament.entries.exclude(kind=Entry.Kind.HOUSE).update(checked_in=False)
+    tournament.due_at = tournament.starts_at
+    broadcast.nudge("lobby")
+
+
+def _move_rounds(tournament: Tournament, old_times: list[Any]) -> None:
+    fault = tournament.fault_in_round_times()
+    played = max(0, tournament.round - 1)
+    if not fault and tournament.round_times[:played] != old_times[:played]:
+        fault = _("The times of rounds that have started can't be changed.")
+    if fault:
+        raise BadSettings({"round_times": fault})
+    if tournament.next_round_at and tournament.round:
+        tournament.next_round_at = _rounds.next_round_time(tournament, timezone.now())
+        _rows.wake(tournament)

@@ -1,0 +1,208 @@
+"""What a player can do. Each of these can be repeated without harm."""
+
+import hmac
+import unicodedata
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.services.blocks import blocked_between
+from games.models import Table
+from punkbase import broadcast, throttle
+from punkbase.errors import Conflict, Forbidden, NotSignedIn, Refusal
+from tournaments import limits
+from tournaments.models import Entry, Format, LogLine, Tournament
+from tournaments.services import _field, _rows, _standings
+from tournaments.services.access import Caller, may_organise
+
+WRONG_CODES = throttle.Limit("tournament-codes", 20, 600)
+
+
+def join(tournament_id: str, user: User, code: str = "") -> None:
+    with _rows.changed_by(tournament_id, user) as tournament:
+        entry = tournament.entries.filter(user=user).first()
+        if entry and entry.status in Entry.STILL_IN and not tournament.over:
+            _mark_present(tournament, entry)
+            return
+        entry = _admit(tournament, user, entry)
+        _check_code(tournament, user, code)
+        _check_quota(user)
+        running = tournament.status == Tournament.Status.RUNNING
+        if entry.pk is None:
+            entry.position = _field.next_position(tournament)
+            entry.rank = entry.position if running else 1
+            entry.free_at = timezone.now() if running else None
+        entry.status = Entry.Status.ACTIVE
+        _mark_present(tournament, entry)
+        field_changed(tournament)
+
+
+def withdraw(tournament_id: str, user: User) -> None:
+    """Before the start it leaves no trace. Later the results stay, and a game in progress goes on."""
+    with _rows.changed_by(tournament_id, user) as tournament:
+        _rows.require_not_over(tournament)
+        if entry := _field.still_in(tournament).filter(user=user).first():
+            take_out(tournament, entry)
+
+
+def check_in(tournament_id: str, user: User) -> None:
+    with _rows.changed_by(tournament_id, user) as tournament:
+        entry = _own_entry(tournament, user)
+        if tournament.status == Tournament.Status.SCHEDULED and not tournament.check_in_open:
+            if tournament.check_in_minutes:
+                raise Conflict(_("Check-in has not opened yet."), code="too_early")
+            raise Conflict(_("This tournament has no check-in."), code="no_check_in")
+        _mark_present(tournament, entry)
+
+
+def pause(tournament_id: str, user: User) -> None:
+    """Sits out from the next game until they come back."""
+    with _rows.changed_by(tournament_id, user) as tournament:
+        _rows.require_running(tournament)
+        entry = _own_entry(tournament, user)
+        if entry.status == Entry.Status.ACTIVE:
+            entry.status = Entry.Status.PAUSED
+            entry.save(update_fields=["status"])
+            _rows.wake(tournament)
+
+
+def come_back(tournament_id: str, user: User) -> None:
+    with _rows.changed_by(tournament_id, user) as tournament:
+        _rows.require_running(tournament)
+        _mark_present(tournament, _own_entry(tournament, user))
+
+
+def obstacle(tournament: Tournament, user: Caller) -> Refusal | None:
+    """Why `user` can't join, the invitation code aside. None if they can, or are in."""
+    if not isinstance(user, User):
+        return NotSignedIn(_("Sign in to join."))
+    entry = tournament.entries.filter(user=user).first()
+    if entry and entry.status in Entry.STILL_IN and not tournament.over:
+        return None
+    try:
+        _admit(tournament, user, entry)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def table_of(entry: Entry) -> str | None:
+    """The running table at which the entry sits."""
+    seated = entry.results.filter(game__table__status=Table.Status.PLAYING, stand_in=False)
+    return seated.order_by().values_list("game__table_id", flat=True).first()
+
+
+def take_out(tournament: Tournament, entry: Entry) -> None:
+    """The caller holds the tournament's lock, and stores it."""
+    if tournament.status == Tournament.Status.SCHEDULED:
+        entry.delete()
+    else:
+        entry.status = Entry.Status.WITHDRAWN
+        entry.save(update_fields=["status"])
+    field_changed(tournament)
+
+
+def field_changed(tournament: Tournament) -> None:
+    """The caller holds the tournament's lock, and stores it."""
+    _field.recount(tournament)
+    if tournament.status == Tournament.Status.SCHEDULED:
+        broadcast.nudge("lobby")
+    else:
+        _standings.mark_stale(tournament)
+        _rows.wake(tournament)
+
+
+def _mark_present(tournament: Tournament, entry: Entry) -> None:
+    now, running = timezone.now(), tournament.status == Tournament.Status.RUNNING
+    if entry.status != Entry.Status.ACTIVE:
+        # The wait for an arena table starts now, but a sit-out is served in full.
+        entry.free_at = entry.free_at and max(entry.free_at, now)
+        _rows.wake(tournament)
+    entry.status, entry.present_at = Entry.Status.ACTIVE, now
+    entry.checked_in = entry.checked_in or running or tournament.check_in_open
+    entry.save()
+
+
+def _own_entry(tournament: Tournament, user: User) -> Entry:
+    _rows.require_not_over(tournament)
+    entry = tournament.entries.filter(user=user).first()
+    if entry is None or entry.status == Entry.Status.WITHDRAWN:
+        raise Conflict(_("You are not in this tournament."), code="not_entered")
+    _require_not_put_out(entry)
+    return entry
+
+
+def _require_not_put_out(entry: Entry) -> None:
+    if entry.status == Entry.Status.REMOVED:
+        raise Forbidden(_("An organiser removed you from this tournament."), code="removed")
+    if entry.status == Entry.Status.OUT:
+        raise Conflict(_("You have been knocked out of this tournament."), code="knocked_out")
+
+
+def _admit(tournament: Tournament, user: User, entry: Entry | None) -> Entry:
+    """The user's earlier entry or an unsaved new one, unless something keeps them out."""
+    _rows.require_not_over(tournament)
+    if entry:
+        _require_not_put_out(entry)
+    if not tournament.joinable:
+        if tournament.format == Format.KNOCKOUT:
+            raise Conflict(_("A knockout can't be joined once it has started."), code="too_late")
+        raise Conflict(_("This tournament is past half-way, so it is too late to join."), code="too_late")
+    _check_account(tournament, user)
+    if entry is None:
+        kind = Entry.Kind.BOT if user.is_bot else Entry.Kind.PERSON
+        entry = Entry(tournament=tournament, user=user, kind=kind, household=user.owner_id or user.pk)
+        _field.read_ratings([entry])
+        _check_rating(tournament, round(entry.rating))
+    if tournament.entrants >= tournament.places:
+        raise Conflict(_("This tournament is full."), code="full")
+    return entry
+
+
+def _check_account(tournament: Tournament, user: User) -> None:
+    if user.is_bot and not tournament.allow_bot_accounts:
+        raise Forbidden(_("This tournament doesn't allow bot accounts."), code="no_bot_accounts")
+    if user.is_guest and tournament.rated:
+        raise Forbidden(_("Guests play unrated. Sign up to join a rated tournament."), code="guest")
+    if tournament.organiser_id and blocked_between(user, [tournament.organiser_id]):
+        raise Forbidden(_("You can't join: there is a block between you and the organiser."), code="blocked")
+    # Or an organiser could step out, remove a rival and step back in.
+    rulings = tournament.log.filter(action__in=(LogLine.Action.REMOVE, LogLine.Action.ADJUST))
+    if rulings.filter(by_id=user.owner_id or user.pk).exists():
+        detail = _("Whoever has removed a player or adjusted points here can't play, nor can their bots.")
+        raise Forbidden(detail, code="organiser_judged")
+
+
+def _check_rating(tournament: Tournament, rating: int) -> None:
+    least, most = tournament.min_rating, tournament.max_rating
+    if least is not None and rating < least:
+        detail = _("This tournament is for ratings from %(least)d, and yours is %(rating)d.")
+        raise Forbidden(detail % {"least": least, "rating": rating}, code="rating_too_low")
+    if most is not None and rating > most:
+        detail = _("This tournament is for ratings up to %(most)d, and yours is %(rating)d.")
+        raise Forbidden(detail % {"most": most, "rating": rating}, code="rating_too_high")
+
+
+def _check_code(tournament: Tournament, user: User, code: str) -> None:
+    if not tournament.code or may_organise(tournament, user):
+        return
+    if not code.strip():
+        raise Forbidden(_("This tournament needs an invitation code."), code="code_needed")
+    guesser = user.owner_id or user.pk
+    WRONG_CODES.check(guesser)
+    if not hmac.compare_digest(_plain(code), _plain(tournament.code)):
+        WRONG_CODES.hit(guesser)
+        raise Forbidden(_("That is not the invitation code."), code="wrong_code")
+
+
+def _plain(code: str) -> bytes:
+    """Codes are read aloud and typed on phones, so case and stray spaces don't count."""
+    return unicodedata.normalize("NFKC", code).strip().casefold().encode(errors="replace")
+
+
+def _check_quota(user: User) -> None:
+    open_ = (Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)
+    used = user.entries.filter(tournament__status__in=open_, status__in=Entry.STILL_IN).count()
+    detail = _("You can be in %(most)d tournaments at once. Withdraw from one first.")
+    throttle.check_quota(used, limits.MOST_OPEN_ENTRIES, detail % {"most": limits.MOST_OPEN_ENTRIES})

@@ -1,0 +1,100 @@
+"""What makes tournaments run themselves: one step that does whatever is due, and a sweep that calls it."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from punkbase import broadcast
+from punkbase.middleware import DATABASE_DOWN
+from punkbase.tasks import enqueue
+from tournaments import limits
+from tournaments.models import Entry, Format, Tournament
+from tournaments.services import _arena, _lifecycle, _rounds, _rows, _standings, _tables
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1
+_RETRY_AFTER = timedelta(seconds=15)
+_MOST_SWEPT = 200
+
+
+def sweep() -> None:
+    """Sends a task for each tournament that is due before the next sweep, timed for its instant."""
+    now = timezone.now()
+    due = Tournament.objects.filter(due_at__lte=now + timedelta(seconds=SWEEP_SECONDS)).order_by("due_at")
+    for tournament_id, due_at in due.values_list("id", "due_at")[:_MOST_SWEPT]:
+        wait = (due_at - now).total_seconds() if due_at else 0
+        enqueue("tournaments.advance", tournament_id, countdown=wait if wait > 0 else None)
+
+
+def advance(tournament_id: str) -> None:
+    """Goes by the stored rows alone, so it can run early, twice or after a crash."""
+    try:
+        with transaction.atomic():
+            if tournament := _rows.lock(tournament_id):
+                _advance(tournament, timezone.now())
+    except DATABASE_DOWN:
+        raise
+    except Exception:
+        log.exception("Tournament %s could not be moved on", tournament_id)
+        Tournament.objects.filter(pk=tournament_id).update(due_at=timezone.now() + _RETRY_AFTER)
+
+
+def _advance(tournament: Tournament, now: datetime) -> None:
+    tournament.due_at = None
+    if tournament.status == Tournament.Status.SCHEDULED and tournament.starts_at <= now:
+        if _is_litter(tournament):
+            broadcast.nudge(tournament.topic)
+            broadcast.nudge("lobby")
+            tournament.delete()
+            return
+        if because := _missed(tournament, now) or _lifecycle.obstacle_to_start(tournament):
+            _lifecycle.cancel(tournament, because)
+        else:
+            _lifecycle.start(tournament, now)
+
+    due_at = _step(tournament, now)
+    if tournament.standings_due_at and tournament.standings_due_at <= now:
+        _standings.recompute(tournament)
+    if due_at and due_at <= now:
+        _rows.wake(tournament)
+    else:
+        tournament.due_at = _rows.earliest(tournament.due_at, due_at)
+    _rows.store(tournament)
+
+
+def _step(tournament: Tournament, now: datetime) -> datetime | None:
+    if tournament.status == Tournament.Status.SCHEDULED:
+        return tournament.starts_at
+    if tournament.status == Tournament.Status.CANCELLED:
+        return now if _tables.stop_some(tournament) else None
+    if tournament.status == Tournament.Status.FINISHED:
+        return None
+    if tournament.paused_at:
+        due_at = _wait_out_pause(tournament, tournament.paused_at + limits.LONGEST_PAUSE, now)
+    else:
+        due_at = (_arena if tournament.format == Format.ARENA else _rounds).step(tournament, now)
+    return _rows.earliest(due_at, _tables.open_due(tournament, now))
+
+
+def _wait_out_pause(tournament: Tournament, until: datetime, now: datetime) -> datetime | None:
+    """It ends rather than resumes: nobody would be there, and every game would be a rated forfeit."""
+    if now < until:
+        return until
+    if not _tables.unfinished(tournament).filter(table__isnull=False).exists():
+        _lifecycle.finish(tournament, Tournament.Ended.PAUSED)
+    return None
+
+
+def _is_litter(tournament: Tournament) -> bool:
+    people = tournament.entries.filter(kind=Entry.Kind.PERSON, status=Entry.Status.ACTIVE)
+    return tournament.occurrence is not None and not people.exists()
+
+
+def _missed(tournament: Tournament, now: datetime) -> Tournament.Ended | None:
+    late = now - tournament.starts_at > max(limits.LATEST_START, timedelta(seconds=tournament.move_seconds))
+    if late and tournament.entries.filter(kind=Entry.Kind.PERSON).exists():
+        return Tournament.Ended.OUTAGE
+    return None

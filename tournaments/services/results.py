@@ -1,0 +1,95 @@
+"""Takes a table's end into its tournament."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Seat, Table
+from tournaments import limits
+from tournaments.formats import sit_out_seconds
+from tournaments.models import Entry, Format, Game, Result, Tournament
+from tournaments.scoring import GameResult, SeatResult, game_points
+from tournaments.services import _field, _rows, _standings, _tables
+
+
+def take(table_id: str) -> None:
+    """Called at least once when a table finishes, is cancelled or is voided. A repeat changes nothing."""
+    tournament_id = Game.objects.filter(table_id=table_id).values_list("tournament_id", flat=True).first()
+    if tournament_id is None:
+        return
+    with transaction.atomic():
+        if tournament := _rows.lock(tournament_id):
+            _take(tournament, Game.objects.select_related("table").get(table_id=table_id))
+
+
+def _take(tournament: Tournament, game: Game) -> None:
+    table = game.table
+    if table is None or table.status not in (Table.Status.FINISHED, Table.Status.CANCELLED):
+        return
+    annulled = table.status == Table.Status.CANCELLED or table.voided_at is not None
+    is_news = game.finished_at is None
+    if not is_news and game.annulled == annulled:
+        return
+    now = timezone.now()
+    game.finished_at, game.annulled = game.finished_at or table.finished_at or now, annulled
+    game.save(update_fields=["finished_at", "annulled"])
+    results, seats = list(game.results.select_related("entry")), list(table.seats.all())
+    _score(game, results, seats)
+
+    if is_news and tournament.status == Tournament.Status.RUNNING:
+        _release(tournament, game, results, seats, now)
+    _standings.mark_stale(tournament)
+    _rows.store(tournament)
+
+
+def _score(game: Game, results: Sequence[Result], seats: Sequence[Seat]) -> None:
+    for result, seat in zip(results, seats, strict=True):
+        result.place, result.score = seat.place, seat.score
+        result.forfeit = not game.annulled and (result.stand_in or bool(seat.forfeit))
+    lines = tuple(SeatResult(row.entry_id, row.place or 0, row.score or 0, row.forfeit) for row in results)
+    for result, points in zip(
+        results, game_points(GameResult(game.round, lines, annulled=game.annulled)), strict=True
+    ):
+        result.points = float(points)
+    _tables.save_results(results, "place", "score", "forfeit", "points")
+
+
+def _release(
+    tournament: Tournament, game: Game, results: Sequence[Result], seats: Sequence[Seat], now: datetime
+) -> None:
+    """Frees the game's players for what comes next."""
+    entries = [result.entry for result in results if result.entry]
+    for result, seat in zip(results, seats, strict=True):
+        if result.entry and _is_no_show(result.entry, seat):
+            result.entry.status = Entry.Status.ABSENT
+            result.entry.save(update_fields=["status"])
+    has_people = any(entry.kind == Entry.Kind.PERSON and entry.status in Entry.STILL_IN for entry in entries)
+
+    if tournament.format == Format.ARENA:
+        _free_in_arena(results, entries, now + limits.ARENA_BREAK if has_people else now)
+        _rows.wake(tournament)
+        return
+    following = tournament.games.filter(round=game.round, match=game.match, number=game.number + 1)
+    if game.number < tournament.games_per_match:
+        following.update(opens_at=now + limits.ROUND_BREAK if has_people else now)
+        _rows.wake(tournament)
+    elif not _tables.unfinished(tournament).exists():
+        _rows.wake(tournament)
+
+
+def _is_no_show(entry: Entry, seat: Seat) -> bool:
+    """They timed out of the game, and have not said since that they are back."""
+    if entry.status != Entry.Status.ACTIVE or seat.forfeit != Seat.Forfeit.TIMED_OUT:
+        return False
+    return seat.forfeited_at is None or entry.present_at < seat.forfeited_at
+
+
+def _free_in_arena(results: Sequence[Result], entries: Sequence[Entry], free_at: datetime) -> None:
+    forfeited = {result.entry_id for result in results if result.forfeit}
+    for entry in entries:
+        forfeits = entry.results.filter(forfeit=True).count() if entry.pk in forfeited else 0
+        entry.free_at = free_at + timedelta(seconds=sit_out_seconds(forfeits))
+        entry.last_table = [other.pk for other in entries if other != entry]
+    _field.save_all(entries, "free_at", "last_table")

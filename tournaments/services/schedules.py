@@ -1,0 +1,77 @@
+"""Makes each schedule's occurrences, once each and some way ahead."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from punkbase import broadcast
+from punkbase.tasks import enqueue
+from tournaments.models import Schedule, Tournament
+from tournaments.models.settings import SETTING_NAMES
+from tournaments.services import editing
+
+log = logging.getLogger(__name__)
+
+AHEAD = {
+    "hourly": timedelta(hours=2),
+    "daily": timedelta(days=3),
+    "weekly": timedelta(weeks=3),
+    "monthly": timedelta(days=63),
+}
+_RETRY_AFTER = timedelta(hours=1)
+
+
+def sweep() -> None:
+    due = Schedule.objects.filter(active=True, due_at__lte=timezone.now())
+    for schedule_id in due.values_list("id", flat=True):
+        with transaction.atomic():
+            if schedule := _lock(due.filter(pk=schedule_id)):
+                _make_occurrences(schedule, timezone.now())
+
+
+@transaction.atomic
+def redo(schedule: Schedule) -> None:
+    """After an edit: the occurrences to come are made again, except those that someone has joined."""
+    clear_unjoined(schedule)
+    Schedule.objects.filter(pk=schedule.pk).update(made_until=None, due_at=timezone.now())
+    enqueue("tournaments.sweep_schedules")
+
+
+@transaction.atomic
+def clear_unjoined(schedule: Schedule) -> None:
+    _lock(Schedule.objects.filter(pk=schedule.pk))
+    to_come = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED).order_by("id")
+    for tournament in to_come.select_for_update(no_key=True):
+        if not tournament.entries.filter(user__isnull=False).exists():
+            tournament.delete()
+    broadcast.nudge("lobby")
+
+
+def _lock(schedules: QuerySet[Schedule]) -> Schedule | None:
+    return schedules.select_for_update(no_key=True).first()
+
+
+def _make_occurrences(schedule: Schedule, now: datetime) -> None:
+    """Those that fell wholly within an outage are passed over: nobody could have joined them."""
+    try:
+        schedule.full_clean()
+    except ValidationError as error:
+        log.warning("Schedule %d makes no tournaments: %s", schedule.pk, " ".join(error.messages))
+        Schedule.objects.filter(pk=schedule.pk).update(due_at=now + _RETRY_AFTER)
+        return
+    recurrence, ahead = schedule.to_recurrence(), AHEAD[schedule.every]
+    settings = {name: getattr(schedule, name) for name in SETTING_NAMES}
+    for instant in recurrence.between(max(now, schedule.made_until or now), now + ahead):
+        if not schedule.occurrences.filter(occurrence=instant).exists():
+            editing.publish(
+                Tournament(
+                    **settings, official=True, schedule=schedule, occurrence=instant, starts_at=instant
+                )
+            )
+        schedule.made_until = instant
+    schedule.due_at = recurrence.after(now + ahead) - ahead
+    schedule.save(update_fields=["made_until", "due_at"])
