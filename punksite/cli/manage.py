@@ -3,36 +3,59 @@
 import os
 import signal
 import sys
+from argparse import ArgumentParser
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from punksite.cli import serve, test
+from punksite.launcher.errors import LaunchError
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.process import run_punk
 from punksite.launcher.servers import Servers
 
 _NEED_NO_SERVERS = {
-    *("help", "--help", "-h", "version", "--version", "collectstatic", "findstatic", "diffsettings"),
-    *("makemessages", "compilemessages", "spectacular", "startapp", "test"),
+    *("help", "--help", "-h", "version", "--version", "findstatic", "diffsettings", "startapp"),
+    *("makemessages", "compilemessages", "spectacular"),
 }
 _LEAVE_SCHEMA_ALONE = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "check", "dbshell"}
 
 
-def main(argv: list[str]) -> int:
-    data = None
-    if argv[:1] == ["--data"] and len(argv) > 1:
-        data, argv = argv[1], argv[2:]
-    folder = DataFolder.open(data)
-    command = argv[0] if argv else "help"
-    if command in _NEED_NO_SERVERS or "--help" in argv:
-        os.environ.update(Servers(folder).environment())
+def _serve_arguments(argv: list[str]) -> list[str]:
+    """Django's own runserver has no sockets, bots or clocks, so its arguments go to `punk serve`."""
+    parser = ArgumentParser("manage.py runserver", description="Run the whole site, and restart it on edits.")
+    parser.add_argument("addrport", nargs="?", default="8000", help="a port, or HOST:PORT")
+    parser.add_argument("--noreload", action="store_true")
+    arguments = parser.parse_args(argv)
+    host, _, port = arguments.addrport.rpartition(":")
+    return ["--host", host or "127.0.0.1", "--port", port, *([] if arguments.noreload else ["--reload"])]
+
+
+def _execute(argv: list[str]) -> None:
+    try:
         execute_from_command_line(["manage.py", *argv])
+    except ImproperlyConfigured as error:
+        raise LaunchError(str(error)) from error
+
+
+def main(argv: list[str]) -> int:
+    if argv[:1] == ["--data"] and len(argv) > 1:
+        os.environ["PUNK_DATA"], argv = argv[1], argv[2:]
+    command = argv[0] if argv else "help"
+    if command == "test":
+        return test.main(argv[1:])
+    if command == "runserver":
+        return serve.main(_serve_arguments(argv[1:]))
+    servers = Servers(DataFolder.open())
+    os.environ.update(servers.environment())
+    if command in _NEED_NO_SERVERS or "--help" in argv:
+        _execute(argv)
         return 0
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with Servers(folder) as servers:
-        os.environ.update(servers.environment())
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    with servers:
         if servers.postgres and command not in _LEAVE_SCHEMA_ALONE and servers.postgres.is_empty():
             run_punk("run", "migrate")
-        # runserver's reloader starts this command again from sys.argv.
-        sys.argv[1:] = argv if os.path.basename(sys.argv[0]) == "manage.py" else ["manage", *argv]
-        execute_from_command_line(["manage.py", *argv])
+        _execute(argv)
     return 0

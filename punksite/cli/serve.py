@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from contextlib import suppress
 
 from punksite.launcher import network
+from punksite.launcher.changes import Changes
 from punksite.launcher.errors import say
 from punksite.launcher.folder import CHECKOUT, DataFolder, add_data_argument
 from punksite.launcher.servers import Servers
@@ -39,6 +40,7 @@ def main(argv: list[str]) -> int:
     parser = ArgumentParser("punk serve", description="Run the whole site in the foreground.")
     network.add_address_arguments(parser)
     add_data_argument(parser)
+    parser.add_argument("--reload", action="store_true", help="restart when the source changes")
     arguments = parser.parse_args(argv)
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
@@ -56,7 +58,7 @@ def main(argv: list[str]) -> int:
             try:
                 site.start()
                 _announce(listener, folder if arguments.data else None)
-                site.watch()
+                site.watch(Changes() if arguments.reload else None)
             finally:
                 with suppress(OSError):  # the terminal may be gone
                     say("Stopping ...")

@@ -12,6 +12,7 @@ from subprocess import DEVNULL
 from urllib.parse import urlsplit
 
 from punksite.launcher import network
+from punksite.launcher.changes import Changes
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.locks import is_locked, locked, open_lock, try_lock
@@ -94,8 +95,7 @@ class Site:
         say("Bringing the database up to date ...")
         run_punk("run", "migrate")
         say("Starting the web server, the workers and beat ...")
-        for child in self._children:
-            child.start()
+        self._start_children()
         deadline = time.monotonic() + _START_SECONDS
         while trouble := self._trouble():
             if time.monotonic() > deadline:
@@ -105,7 +105,7 @@ class Site:
                 if part.early_deaths >= 2:
                     raise LaunchError(f"{part.process.name} keeps stopping; the reason is above.")
 
-    def watch(self) -> None:
+    def watch(self, changes: Changes | None) -> None:
         while True:
             self._revive()
             if is_locked(self._pause):
@@ -113,11 +113,18 @@ class Site:
                 self.stop()
                 with locked(self._pause):
                     say("Starting again ...")
-                for child in self._children:
-                    child.start()
+                self._start_children()
+            elif changes and changes.happened():
+                say("The source has changed. Restarting ...")
+                self.stop()
+                self._start_children()
 
     def stop(self) -> None:
         stop_together([child.process for child in self._children], _STOP_SECONDS)
+
+    def _start_children(self) -> None:
+        for child in self._children:
+            child.begin()
 
     def _revive(self) -> None:
         time.sleep(0.2)

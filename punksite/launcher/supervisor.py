@@ -19,6 +19,10 @@ class Part:
     _started_at: float = 0
     _restart_at: float | None = None
 
+    def begin(self) -> None:
+        self._restart_at, self._started_at = None, time.monotonic()
+        self.start()
+
     def revive(self) -> None:
         """Start it again if it has died, after a pause that grows while it keeps dying young."""
         now = time.monotonic()
@@ -31,12 +35,10 @@ class Part:
                 f"{time.strftime('%F %T', time.gmtime())} WARNING launcher: {self._obituary()}; restarting it"
             )
         if now >= self._restart_at:
-            self._restart_at = None
             try:
-                self.start()
+                self.begin()
             except LaunchError as error:
                 say(f"punk: {error}")
-            self._started_at = time.monotonic()
 
     def _obituary(self) -> str:
         code = self.process.exit_code

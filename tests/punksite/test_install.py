@@ -79,7 +79,7 @@ def test_a_wheel_serves_a_game_with_its_templates_static_files_translations_and_
 def test_the_pins_satisfy_pyproject_and_are_what_is_being_tested():
     def pins(name):
         lines = (CHECKOUT / name).read_text().splitlines()
-        return dict(line.split("==") for line in lines if not line.startswith(("#", "-c ")))
+        return dict(line.split("==") for line in lines)
 
     run_time = pins("requirements.txt")
     everything = run_time | pins("requirements-dev.txt")

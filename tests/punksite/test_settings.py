@@ -10,6 +10,7 @@ from django.urls import ResolverMatch
 from punksite import environment
 from punksite.cli import main
 from punksite.launcher import network
+from punksite.launcher.changes import Changes
 from punksite.launcher.errors import LaunchError
 from punksite.launcher.folder import CHECKOUT
 from punksite.logs import Formatter
@@ -87,6 +88,16 @@ def test_a_data_folder_that_is_a_file_gets_a_plain_message(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert main(["backup", "--data", str(tmp_path / "file")]) == 1
     assert "as the data folder" in capsys.readouterr().err
+
+
+def test_reload_notices_source_and_not_bytecode(tmp_path):
+    (tmp_path / "games").mkdir()
+    changes = Changes(tmp_path)
+    (tmp_path / "games/rules.pyc").touch()
+    assert not changes.happened()
+    (tmp_path / "games/rules.py").touch()
+    assert changes.happened()
+    assert not changes.happened()
 
 
 def test_a_host_that_is_no_address_gets_a_plain_message():
