@@ -36,7 +36,7 @@ if PUNK_MAIL:
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 
-INSTALLED_APPS = [
+_OUR_APPS = [
     "punksite",
     "tournaments",
     "lobby",
@@ -46,6 +46,9 @@ INSTALLED_APPS = [
     "games",
     "accounts",
     "punkbase",
+]
+INSTALLED_APPS = [
+    *_OUR_APPS,
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -130,12 +133,12 @@ LOGGING = {
         }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": _log_level},
+    # Below warnings, libraries have a line for every task and every socket.
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},
         "django.request": {"level": "ERROR"},
-        # These would otherwise add a line for every task, socket or attempt to connect.
-        **{name: {"level": "WARNING"} for name in ("asyncio", "celery", "kombu", "uvicorn", "websockets")},
+        **{name: {"level": _log_level} for name in _OUR_APPS},
         "psycopg": {"level": "ERROR"},
     },
 }

@@ -34,7 +34,7 @@ def main(argv: list[str]) -> int:
         if arguments.file == "-":
             if sys.stdout.isatty():
                 raise LaunchError("a backup is not text. Send it to a file or a pipe.")
-            database.dump(sys.stdout)
+            database.dump()
             return 0
         path = Path(arguments.file)
         path = path / dated_name("punk") if path.is_dir() else path

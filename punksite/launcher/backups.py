@@ -57,11 +57,10 @@ class Database:
             raise LaunchError(f"{failure}: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout or b""
 
-    def dump(self, file: Any) -> None:
-        """One consistent snapshot, which holds up no game."""
-        self._run(
-            "pg_dump", self._target, "--format=custom", *_PORTABLE, failure="no backup was made", stdout=file
-        )
+    def dump(self, path: Path | None = None) -> None:
+        """One consistent snapshot, which holds up no game. With no path it goes to standard output."""
+        options = ["--format=custom", *_PORTABLE, *([f"--file={path}"] if path else [])]
+        self._run("pg_dump", self._target, *options, failure="no backup was made", stdout=None)
 
     def save(self, path: Path) -> None:
         """The file is private, and appears only once it is whole."""
@@ -70,9 +69,7 @@ class Database:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".punk-backup-") as scratch:
             draft = Path(scratch, path.name)
             draft.touch(0o600)
-            with draft.open("wb") as file:
-                self.dump(file)
-                os.fsync(file.fileno())
+            self.dump(draft)
             draft.replace(path)
 
     def unpack(self, backup: Path, script: Path) -> None:

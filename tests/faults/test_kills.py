@@ -37,7 +37,7 @@ def _down(site, *parts):
         yield
     finally:
         os.kill(site.process.pid, signal.SIGCONT)
-    wait_for(lambda: is_healthy(site), 120, "the site to heal")
+        wait_for(lambda: is_healthy(site), 120, "the site to heal")
 
 
 def _first_move(account, table):
@@ -52,7 +52,7 @@ def test_requests_get_a_clear_503_while_postgres_is_down(site):
         answer = move()
         assert (answer.status_code, answer.json()["code"]) == (503, "database_down")
         assert answer.headers["Retry-After"]
-        page = site.api().get(f"{site.url}/lobby/")
+        page = site.api().get(f"{site.url}/leaderboard/")
         assert page.status_code == 503 and "reach its database" in page.text
         assert site.health().json()["parts"]["database"] == "down"
     assert move().status_code == 200
