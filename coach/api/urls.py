@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from coach.api import views
+
+urlpatterns = [
+    path("tables/<str:id>/analysis/", views.TableAnalysis.as_view()),
+    path("tables/<str:id>/hint/", views.Hint.as_view()),
+]

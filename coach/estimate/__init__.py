@@ -1,0 +1,1 @@
+"""The coach's sums: chances of winning, and what a choice is worth. No Django."""

@@ -1,0 +1,101 @@
+"""What each choice is worth to a seat, from its view alone.
+
+The other hands are guessed many times over, and move as `strong` would. Every choice meets the same guesses and
+the same moves, so the gap between two choices is much surer than either's value.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from coach.estimate.opponents import draw_moves, guess_deals, move_odds
+from coach.estimate.position import Positions
+from coach.estimate.value import win_chances
+from games.bots.learned.arrays import Floats, count
+from games.bots.learned.public import Public
+from games.bots.strong import move_chances
+from games.engine import Move, View
+
+# A gap's noise: standard errors of the sampling, plus the networks' own error, which benchmarks/coach.py measures.
+_STANDARD_ERRORS, _MODEL_ERROR = 2.5, 0.02
+_DRAWS = 3  # Sets of moves from each guessed deal, which cost far less than another deal.
+_MOST_KEEPS = 16
+_QUICK_HANDS = 800
+_CHUNK = 1600  # Hands that `strong` looks at in one go.
+
+
+class Choice(NamedTuple):
+    move: Move
+    value: float  # The chance of winning after it.
+    noise: float  # How far it may fall short of the best choice without being known to be worse.
+    strong: float  # How often `strong` makes it.
+
+
+def weigh(
+    views: Sequence[View], deals: int, out: Collection[int] = (), made: Mapping[int, Move] | None = None
+) -> list[list[Choice]]:
+    """The choices in each of one turn's views, best first. No view has a bearing on another's.
+
+    Of a great many ways to keep, only the likeliest are weighed, and the one that the seat `made`.
+    """
+    public = Public.from_views(views[:1])
+    rules = public.rules
+    # Not the game's seed: that would tie the sampling to the hidden cards.
+    rng = np.random.default_rng(views[0]["turn"])
+    seats = np.repeat([view["seat"] for view in views], deals)
+    own = np.repeat(count([[view["hand"]] for view in views], rules.top_rank)[:, 0], deals, 1)
+    hands = guess_deals(public, seats, own, rng)
+    parts = np.array_split(hands, len(seats) * rules.hands // _CHUNK + 1, axis=2)
+    odds = np.concatenate([move_odds(public.repeated(part.shape[2]), part.copy()) for part in parts], -1)
+    scores, stock = (
+        np.repeat(same, len(seats), -1) for same in (public.scores[: rules.players], public.stock)
+    )
+    guessed = Positions(rules, public.round, public.tricks_left, hands, scores, stock)
+
+    weighed = []
+    for number, view in enumerate(views):
+        seat, samples = view["seat"], np.repeat(np.arange(deals) + number * deals, _DRAWS)
+        if public.tricks_left:
+            options: dict[Move, float] = {
+                card: float(odds[card - 1, seat, samples[0]]) for card in view["hand"]
+            }
+        else:
+            options = _keeps(view, (made or {}).get(seat))
+        moves = draw_moves(public, odds.take(samples, -1), rng)
+        chances = _try(list(options), seat, guessed.take(samples), moves, out)
+        weighed.append(_rank(options, chances.reshape(len(options), deals, _DRAWS).mean(2)))
+    return weighed
+
+
+def weigh_quickly(view: View) -> list[Choice]:
+    """For a hint. A web process does the work, so it must be little at any table size."""
+    return weigh([view], _QUICK_HANDS // view["rules"]["players"])[0]
+
+
+def _keeps(view: View, made: Move | None) -> dict[Move, float]:
+    chances = move_chances(view)
+    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_KEEPS]
+    return {move: chances.get(move, 0.0) for move in (*likeliest, (), made) if move is not None}
+
+
+def _try(options: list[Move], seat: int, positions: Positions, moves: Floats, out: Collection[int]) -> Floats:
+    """The seat's chances after each option in turn has taken the place of its own part of `moves`."""
+    each = np.tile(np.arange(len(positions)), len(options))
+    cards = [[[move] if isinstance(move, int) else move] for move in options]
+    moves = moves.take(each, -1)
+    moves[:, seat] = np.repeat(count(cards, positions.rules.top_rank)[:, 0], len(positions), 1)
+    chances: Floats = win_chances(positions.take(each).after(moves), out)[seat]
+    return chances
+
+
+def _rank(options: Mapping[Move, float], chances: Floats) -> list[Choice]:
+    """`chances` has a row for each option and a column for each deal."""
+    values = chances.mean(1)
+    errors = (chances - chances[values.argmax()]).std(1, ddof=1) / sqrt(chances.shape[1])
+    choices = [
+        Choice(move, float(value), float(_STANDARD_ERRORS * error + _MODEL_ERROR), options[move])
+        for move, value, error in zip(options, values, errors, strict=True)
+    ]
+    return sorted(choices, key=lambda choice: (choice.value, choice.strong), reverse=True)

@@ -1,0 +1,127 @@
+"""A whole game, judged: the chances at each turn, each decision, and what was luck."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from coach.estimate.choices import Choice, weigh
+from coach.estimate.position import Positions
+from coach.estimate.value import win_chances
+from games.bots.learned.arrays import count
+from games.engine import Game, Move, Rules, move_to_dict, replay, views
+
+Json = dict[str, Any]
+
+_SECONDS, _HEAD_START = (
+    13,
+    2,
+)  # A review that falls behind this pace samples less, and its noise grows to match.
+_WORK = 20_000_000  # Cards scored for each set of moves, in a game that goes the distance.
+_FEWEST_DEALS, _MOST_DEALS = 12, 300
+_NO_GAP = 0.0005  # It would be shown as 0.0%.
+_TURNING_POINTS, _LEAST_SWING = 3, 0.08
+
+
+def review(record: Json, progress: Callable[[float], object] = lambda done: None) -> Json:
+    """The analysis of one of the site's records, as the API gives it. `progress` gets the share done."""
+    started, played = time.monotonic(), replay(record)
+    deals = most_deals = deals_for(played[0].game.rules)
+    forfeits = {seat: record["seats"][seat]["forfeit"]["turn"] for seat in record["forfeits"]}
+    turns = []
+    for done, (game, moves) in enumerate(played):
+        behind = time.monotonic() - started > _HEAD_START + _SECONDS * done / len(played)
+        deals = max(deals // 2, _FEWEST_DEALS) if behind else min(deals * 2, most_deals)
+        turn = _turn(game, moves, forfeits, deals)
+        for decision in turn["decisions"]:
+            if game.turn in record["seats"][decision["seat"]].get("clock_turns", ()):
+                decision["verdict"] = "clock"
+        turns.append(turn)
+        progress((done + 1) / len(played))
+    seats = [_summary(seat, turns, forfeits.get(seat)) for seat in range(len(record["seats"]))]
+    return {"turns": turns, "turning_points": _turning_points(turns), "seats": seats}
+
+
+def deals_for(rules: Rules) -> int:
+    """How often to guess the hidden hands for one decision. It depends on nothing that happens in the game."""
+    choices = sum((plan.tricks + 1) * min(plan.hand_size * 0.6, 8) for plan in rules.schedule())
+    return int(min(max(_WORK / (choices * rules.players**2 * rules.top_rank), _FEWEST_DEALS), _MOST_DEALS))
+
+
+def chances(game: Game, moves: Sequence[Move] | None = None, out: Collection[int] = ()) -> list[float]:
+    """Each player's chance with all hands known: now, or after `moves` and short of any new deal."""
+    position = Positions.of(game)
+    if moves is not None:
+        cards = [[move] if isinstance(move, int) else move for move in moves]
+        if game.rules.dummy:
+            cards.append(game.hands[-1][: game.phase == "play"])
+        position = position.after(count([cards], game.rules.top_rank))
+    return [_rounded(chance) for chance in win_chances(position, out)[:, 0]]
+
+
+def choice_json(choice: Choice) -> Json:
+    figures = {name: _rounded(getattr(choice, name)) for name in ("value", "noise", "strong")}
+    return {"move": move_to_dict(choice.move), **figures}
+
+
+def _turn(game: Game, moves: Sequence[Move], forfeits: dict[int, int], deals: int) -> Json:
+    out = [seat for seat, turn in forfeits.items() if turn < game.turn]
+    leaving = [seat for seat, turn in forfeits.items() if turn <= game.turn]
+    before, after = chances(game, None, out), chances(game, moves, leaving)
+    deciding = [view for view in views(game) if view["seat"] not in leaving]
+    weighed = weigh(deciding, deals, out, dict(enumerate(moves))) if deciding else []
+    decisions = []
+    for view, choices in zip(deciding, weighed, strict=True):
+        seat = view["seat"]
+        decision = _decision(moves[seat], choices)
+        luck = _rounded(after[seat] - before[seat] - decision["play"])
+        decisions.append({"seat": seat, **decision, "luck": luck})
+    return {"turn": game.turn, "before": before, "after": after, "decisions": decisions}
+
+
+def _decision(move: Move, choices: list[Choice]) -> Json:
+    made = next(choice for choice in choices if choice.move == move)
+    gap = choices[0].value - made.value
+    usual = sum(each.strong * each.value for each in choices) / sum(each.strong for each in choices)
+    if len(choices) == 1:
+        verdict = "forced"
+    elif gap > made.noise:
+        verdict = "mistake"
+    else:
+        verdict = "fine" if gap >= _NO_GAP else "best"
+    return {
+        "move": move_to_dict(move),
+        "verdict": verdict,
+        "gap": _rounded(gap),
+        # Against `strong`'s mix, not the best estimate, which is the best partly by a fluke of the sampling.
+        "play": _rounded(made.value - usual),
+        "choices": [choice_json(choice) for choice in choices],
+    }
+
+
+def _summary(seat: int, turns: list[Json], forfeit_turn: int | None) -> Json:
+    """The result is a fair share, plus play, plus luck. Forfeiting is play."""
+    own = [decision for turn in turns for decision in turn["decisions"] if decision["seat"] == seat]
+    play = sum(decision["play"] for decision in own)
+    if forfeit_turn is not None:
+        play -= turns[forfeit_turn - 1]["before"][seat]
+    result = turns[-1]["after"][seat]
+    return {
+        "result": result,
+        "play": _rounded(play),
+        "luck": _rounded(result - 1 / len(turns[-1]["after"]) - play),
+        "mistakes": sum(decision["verdict"] == "mistake" for decision in own),
+    }
+
+
+def _turning_points(turns: list[Json]) -> list[Json]:
+    swings = []
+    for turn in turns:
+        gain, seat = max((after - turn["before"][seat], seat) for seat, after in enumerate(turn["after"]))
+        if gain >= _LEAST_SWING:
+            swings.append({"turn": turn["turn"], "seat": seat, "gain": _rounded(gain)})
+    greatest = sorted(swings, key=lambda swing: -swing["gain"])[:_TURNING_POINTS]
+    return sorted(greatest, key=lambda swing: swing["turn"])
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 4) + 0.0  # Never -0.0.

@@ -1,0 +1,1 @@
+"""Asking for an analysis, making it, and giving hints."""

@@ -1,0 +1,97 @@
+"""An analysis from the asking to the result, which is stored once however often its task runs."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Count, F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from coach.estimate.review import review
+from coach.models import UNFINISHED, Analysis
+from games.models import Table
+from games.services.records import record_of
+from punkbase import throttle
+from punkbase.errors import Conflict
+from punkbase.tasks import enqueue
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING, MOST_A_DAY = 3, 100
+_ATTEMPTS = 3
+_PATIENCE = timedelta(seconds=20)
+_REPORT_SECONDS = 0.4
+_SWEEP_BATCH = 200
+
+Status = Analysis.Status
+
+
+def analysis_of(table: Table) -> Analysis | None:
+    if table.status != Table.Status.FINISHED:
+        raise Conflict(_("The coach looks only at finished games."), code="not_over")
+    return Analysis.objects.filter(pk=table.id).first()
+
+
+@transaction.atomic
+def ask(table: Table, user: User) -> Analysis:
+    """Queues the game, unless it is analysed or about to be. Only new work counts against the quota."""
+    # One request of a user's at a time, so that several at once can't all fit the quota.
+    User.objects.select_for_update(no_key=True).only("pk").get(pk=user.pk)
+    analysis = analysis_of(table)
+    if analysis and analysis.status != Status.FAILED:
+        return analysis
+    now = timezone.now()
+    today = Analysis.objects.filter(asked_by=user, asked_at__gt=now - timedelta(days=1))
+    used = today.aggregate(all=Count("*"), waiting=Count("pk", filter=UNFINISHED))
+    throttle.check_quota(
+        used["waiting"],
+        MOST_WAITING,
+        _("The coach is still on your other games. Ask again when one is done."),
+    )
+    throttle.check_quota(
+        used["all"], MOST_A_DAY, _("You have had a day's share of analyses. Ask again tomorrow.")
+    )
+    fresh = {"asked_by": user, "asked_at": now, "due_at": now + _PATIENCE, "status": Status.QUEUED}
+    Analysis.objects.filter(pk=table.id, status=Status.FAILED).update(**fresh, attempts=0, progress=0)
+    analysis, _created = Analysis.objects.get_or_create(table=table, defaults=fresh)
+    enqueue("coach.analyse", table.id)
+    return analysis
+
+
+def analyse(table_id: str) -> None:
+    queued = Analysis.objects.filter(pk=table_id, status=Status.QUEUED)
+    attempts = queued.values_list("attempts", flat=True).first()
+    taken = {"status": Status.RUNNING, "attempts": F("attempts") + 1, "due_at": timezone.now() + _PATIENCE}
+    if attempts is None or not queued.filter(attempts=attempts).update(**taken):
+        return
+    mine = Analysis.objects.filter(pk=table_id, status=Status.RUNNING, attempts=attempts + 1)
+    reported = time.monotonic()
+
+    def report(done: float) -> None:
+        nonlocal reported
+        if time.monotonic() - reported >= _REPORT_SECONDS:
+            reported = time.monotonic()
+            mine.update(progress=round(done, 3), due_at=timezone.now() + _PATIENCE)
+
+    try:
+        result = review(record_of(Table.objects.get(pk=table_id)), report)
+    except (OperationalError, InterfaceError):
+        raise  # The sweep finds it when the database is back.
+    except Exception:
+        log.exception("The coach could not analyse table %s", table_id)
+        mine.update(status=Status.FAILED)
+    else:
+        mine.update(status=Status.DONE, progress=1, result=result)
+
+
+def sweep() -> None:
+    """Sends again what the broker lost or a dead worker left, but gives up on a game that keeps killing them."""
+    now = timezone.now()
+    lost = Analysis.objects.filter(UNFINISHED, due_at__lte=now)
+    lost.filter(attempts__gte=_ATTEMPTS).update(status=Status.FAILED)
+    for table_id in lost.order_by("due_at").values_list("pk", flat=True)[:_SWEEP_BATCH]:
+        if lost.filter(pk=table_id).update(status=Status.QUEUED, progress=0, due_at=now + _PATIENCE):
+            enqueue("coach.analyse", table_id)

@@ -1,0 +1,43 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from coach.estimate.choices import Choice, weigh_quickly
+from coach.estimate.review import choice_json
+from games.engine import move_to_dict, view
+from games.services.state import TableState
+from punkbase import throttle
+from punkbase.errors import Conflict, Forbidden
+
+_HINTS = throttle.Limit("hints", 60, 60)
+
+
+def hint(state: TableState, user_id: int) -> dict[str, Any]:
+    seat, running = state.seat_of(user_id), state.running
+    if seat is None:
+        raise Forbidden(_("Hints are for the player at the table."), code="not_seated")
+    if running is None or seat.forfeit:
+        raise Conflict(_("You have no move to make in this game."), code="not_playing")
+    if not state.offers_hints:
+        raise Forbidden(_("Only an unrated game against bots alone offers hints."), code="no_hints")
+    if seat.position not in running.waiting:
+        raise Conflict(_("You have already moved in this turn."), code="already_moved")
+    _HINTS.hit(user_id)
+    choices = weigh_quickly(view(running.game, seat.position))
+    return {
+        "turn": running.game.turn,
+        "move": move_to_dict(choices[0].move),
+        "detail": _advice(choices),
+        "choices": [choice_json(choice) for choice in choices],
+    }
+
+
+def _advice(choices: list[Choice]) -> str:
+    best, *others = choices
+    if not others:
+        return _("You have only one choice.")
+    if best.value - others[0].value > others[0].noise:
+        sentence = _("This is clearly the best choice. It gives you about a %(chance)d%% chance of winning.")
+    else:
+        sentence = _("This looks best, but it is close. It gives you about a %(chance)d%% chance of winning.")
+    return sentence % {"chance": round(100 * best.value)}
