@@ -1,0 +1,1 @@
+"""Finished games: finding them, stepping through them, and passing their records around."""

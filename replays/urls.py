@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from replays.pages import browser, opening, viewer
 
 app_name = "replays"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("replays/", browser.browse, name="list"),
+    path("replays/open/", opening.open_record, name="open"),
+    path("replays/download/", browser.download_games, name="download"),
+    path("replays/<str:id>/", viewer.replay, name="replay"),
+]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from replays.api import views
+
+urlpatterns = [
+    path("replays/", views.ReplayList.as_view()),
+    path("users/<str:name>/records/", views.UserRecords.as_view()),
+]

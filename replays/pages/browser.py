@@ -1,0 +1,51 @@
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.services.start import HOUSE_BOT_NAMES
+from replays.filters import FilterForm
+from replays.services import search
+from replays.services.download import download
+
+_PAGE_SIZE = 20
+
+
+@require_safe
+def browse(request: HttpRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    context: dict[str, object] = {
+        "form": form,
+        "query": form.query(),
+        "active": len(form.changed_data),
+        "house_bots": HOUSE_BOT_NAMES.values(),
+    }
+    if not form.is_valid():
+        return render(request, "replays/list.html", context)
+    filters = form.filters()
+    before, after = (search.Cursor.parse(request.GET.get(name)) for name in ("before", "after"))
+    page = search.page(filters, request.user.pk, _PAGE_SIZE, before, after)
+    context |= {
+        "games": [
+            (table, sorted(table.seats.all(), key=lambda seat: seat.place or 0)) for table in page.tables
+        ],
+        "player": form.cleaned_data["player"],
+        "marked": filters.player or request.user.pk,
+        "paged": before or after,
+        "previous_url": page.newer and f"?{form.query(after=page.newer)}",
+        "next_url": page.older and f"?{form.query(before=page.older)}",
+    }
+    return render(request, "replays/list.html", context)
+
+
+@require_safe
+def download_games(request: HttpRequest) -> HttpResponseBase:
+    """The games of `?player=`, or else the visitor's own, under the browser's filters."""
+    wanted = request.GET.dict()
+    wanted["player"] = wanted.get("player", "").strip() or request.user.get_username()
+    if not wanted["player"]:
+        return redirect_to_login(request.get_full_path())
+    form = FilterForm(wanted)
+    filters = form.filters()
+    return download(request, form.cleaned_data["player"].username, filters)

@@ -1,0 +1,64 @@
+"""A record from a file. It is read, shown and forgotten."""
+
+import io
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods
+
+from punkbase import throttle
+from replays.pages.viewer import results_of, viewer_context
+from replays.uploads import MAX_BYTES, MAX_RECORDS, Contents, read_upload
+
+_OPENS = throttle.Limit("opened_records", 240, 60)
+_TOO_LARGE = _("This file is over 2 MB. Download fewer games at a time, or paste one line of it below.")
+
+
+class OpenForm(forms.Form):
+    file = forms.FileField(
+        label=_("Record file"),
+        required=False,
+        help_text=_("One game as JSON, or many as JSON Lines. Up to 2 MB."),
+        widget=forms.FileInput({"data-most-bytes": MAX_BYTES, "data-too-large": _TOO_LARGE}),
+    )
+    text = forms.CharField(
+        label=_("Or paste a record"),
+        required=False,
+        widget=forms.Textarea({"rows": 4, "spellcheck": "false"}),
+    )
+    contents: Contents
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        file, text = self.cleaned_data["file"], self.cleaned_data["text"]
+        if not file and not text:
+            raise ValidationError(_("Choose a file, or paste a record."))
+        if file and file.size > MAX_BYTES:
+            raise ValidationError({"file": _TOO_LARGE})
+        self.contents = read_upload(file or io.BytesIO(text.encode(errors="replace")))
+        found, field = self.contents.found, "file" if file else "text"
+        if not found:
+            message = _("This can't be read as a Punk record: %(fault)s.")
+            raise ValidationError({field: message % {"fault": self.contents.unreadable}})
+        if not any(each.record for each in found):
+            message = _("This is not the record of a true game: %(fault)s.")
+            raise ValidationError({field: message % {"fault": found[0].fault}})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def open_record(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "replays/open.html", {"form": OpenForm()})
+    _OPENS.hit(throttle.client_address(request))
+    form = OpenForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return render(request, "replays/open.html", {"form": form})
+    contents = form.contents
+    if len(contents.found) == 1 and not contents.unreadable and (record := contents.found[0].record):
+        return render(request, "replays/replay.html", viewer_context(record))
+    games = [(each, results_of(each.record) if each.record else []) for each in contents.found]
+    return render(request, "replays/choose.html", {"games": games, "contents": contents, "most": MAX_RECORDS})

@@ -1,0 +1,53 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from games.models import Table
+from games.services.records import record_of
+from games.services.state import visible_table
+from replays.steps import steps_of
+
+
+@require_safe
+def replay(request: HttpRequest, id: str) -> HttpResponse:
+    state = visible_table(id, request.user.pk, request.GET.get("key"))
+    table = state.table
+    # Whoever gets this far has the key or a seat, so links may carry it.
+    query = f"?{urlencode({'key': table.key})}" if table.key else ""
+    if table.status != Table.Status.FINISHED:
+        return redirect(reverse("games:table", args=[id]) + query)
+    seat = state.seat_of(request.user.pk)
+    context = viewer_context(record_of(table), seat and seat.position)
+    for line in context["results"]:
+        line["has_profile"] = state.seats[line["seat"]].kind in ("person", "bot")
+    return render(request, "replays/replay.html", context | {"table": table, "key_query": query})
+
+
+def viewer_context(record: dict[str, Any], you: int | None = None) -> dict[str, Any]:
+    return {
+        "record": record,
+        "you": you,
+        "names": [seat["name"] for seat in record["seats"]],
+        "results": results_of(record),
+        "data": {"record": record, "steps": steps_of(record), "you": you},
+    }
+
+
+def results_of(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """A line for each seat, by place."""
+    seats = enumerate(zip(record["seats"], record["places"], record["scores"], strict=True))
+    lines = [
+        {
+            "seat": at,
+            "name": seat["name"],
+            "place": place,
+            "score": score,
+            "forfeit": at in record["forfeits"],
+        }
+        for at, (seat, place, score) in seats
+    ]
+    return sorted(lines, key=lambda line: line["place"])

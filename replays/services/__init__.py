@@ -1,0 +1,1 @@
+"""Finding finished games, and downloading them."""

@@ -1,0 +1,124 @@
+"""Finished games by filter, a page at a time. Every page is found by key, so the last is as quick as the first."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, NamedTuple, Self
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from games.models import Seat, Table
+from punkbase.errors import Invalid
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_CURSOR = re.compile(r"([0-9]{1,17})-([0-9A-Za-z]{1,10})")
+
+_STAYED = Q(forfeit="")
+_RESULTS = {"won": _STAYED & Q(place=1), "lost": _STAYED & Q(place__gt=1), "forfeited": ~_STAYED}
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`player` is a user's id, and `opponent` one too, or a house bot's level. It and `result` need a player."""
+
+    player: int | None = None
+    opponent: int | str | None = None
+    result: Literal["won", "lost", "forfeited"] | None = None
+    variant: int | None = None
+    size: int | None = None
+    tournament: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+class Cursor(NamedTuple):
+    """A game's place in the order of finishing."""
+
+    finished_at: datetime
+    id: str
+
+    def __str__(self) -> str:
+        return f"{(self.finished_at - _EPOCH) // _MICROSECOND}-{self.id}"
+
+    @classmethod
+    def parse(cls, text: str | None) -> Self | None:
+        if not text:
+            return None
+        if not (match := _CURSOR.fullmatch(text)):
+            raise Invalid(_("That cursor did not come from this list."), code="bad_cursor")
+        return cls(_EPOCH + int(match[1]) * _MICROSECOND, match[2])
+
+
+class Page(NamedTuple):
+    tables: list[Table]  # newest first
+    newer: Cursor | None
+    older: Cursor | None
+
+
+def page(
+    filters: Filters, viewer: int | None, size: int, before: Cursor | None = None, after: Cursor | None = None
+) -> Page:
+    """The games just `before` or just `after` a cursor, or else the newest."""
+    found = find(filters, viewer, size + 1, after or before, newest_first=after is None)
+    shown, more = sorted(found[:size], reverse=True), len(found) > size
+    if not shown:
+        return Page([], None, None)
+    tables = Table.objects.select_related("variant").prefetch_related("seats")
+    by_id = tables.order_by().in_bulk([cursor.id for cursor in shown])
+    has_newer, has_older = (more, True) if after else (before is not None, more)
+    return Page(
+        [by_id[cursor.id] for cursor in shown],
+        shown[0] if has_newer else None,
+        shown[-1] if has_older else None,
+    )
+
+
+def find(
+    filters: Filters, viewer: int | None, limit: int, past: Cursor | None, *, newest_first: bool
+) -> list[Cursor]:
+    """The next games that `viewer` may see: public ones, and the private ones that they played in."""
+    if filters.player is not None:
+        public = Q(table__key="")
+        seen = Q() if viewer == filters.player else public | Q(_sits(viewer)) if viewer else public
+        sources = [(_seats(filters.player, filters).filter(seen), "table_id")]
+    else:
+        # Apart, so that each has an index to walk.
+        tables = Table.objects.filter(status=Table.Status.FINISHED, key="", **_on_table(filters))
+        own = [(_seats(viewer, filters).filter(table__key__gt=""), "table_id")] if viewer else []
+        sources = [(tables, "id"), *own]
+
+    sign, beyond, short_of = ("-", "lte", "gte") if newest_first else ("", "gte", "lte")
+    found: list[Cursor] = []
+    for rows, id in sources:
+        if filters.since:
+            rows = rows.filter(finished_at__gte=filters.since)
+        if filters.until:
+            rows = rows.filter(finished_at__lt=filters.until)
+        if past:
+            rows = rows.filter(**{f"finished_at__{beyond}": past.finished_at})
+            rows = rows.exclude(finished_at=past.finished_at, **{f"{id}__{short_of}": past.id})
+        keys = rows.order_by(f"{sign}finished_at", sign + id).values_list("finished_at", id)
+        found += map(Cursor._make, keys[:limit])
+    return sorted(found, reverse=newest_first)[:limit]
+
+
+def _seats(user: int, filters: Filters) -> QuerySet[Any]:
+    on_table = {f"table__{field}": value for field, value in _on_table(filters).items()}
+    seats = Seat.objects.filter(user=user, finished_at__isnull=False, **on_table)
+    if filters.result:
+        seats = seats.filter(_RESULTS[filters.result])
+    if filters.opponent is not None:
+        seats = seats.filter(_sits(filters.opponent))
+    return seats
+
+
+def _on_table(filters: Filters) -> dict[str, Any]:
+    wanted = {"variant": filters.variant, "players": filters.size, "event": filters.tournament}
+    return {field: value for field, value in wanted.items() if value is not None}
+
+
+def _sits(who: int | str) -> Exists:
+    seat = Q(bot=who) if isinstance(who, str) else Q(user=who)
+    return Exists(Seat.objects.filter(seat, table=OuterRef("table_id")))

@@ -1,0 +1,60 @@
+// A step in words.
+import { describeScores, describeTrick, listCards, seatName } from "../games/narrate.js";
+import { fill } from "../site/js/dom.js";
+
+export function stepTitle({ kind, view, number }) {
+  const sentence = {
+    deal: gettext("Round %(round)s, deal"),
+    trick: gettext("Round %(round)s, trick %(number)s"),
+    keep: gettext("Round %(round)s, keep"),
+    end: gettext("Game over"),
+  }[kind];
+  return fill(sentence, { round: view.round, number });
+}
+
+/** The line between the seats. A trick explains itself. */
+export function caption({ kind, view, hands }, record) {
+  if (kind === "deal") {
+    const count = hands[0].length;
+    return fill(ngettext("Each hand is filled up to %(count)s card.", "Each hand is filled up to %(count)s cards.", count), { count });
+  }
+  if (kind === "keep") return gettext("The cards on the table go back to the pot. The rest are kept.");
+  if (kind === "trick") return undefined;
+  const winners = record.seats.filter((_, seat) => record.places[seat] === 1 && !record.forfeits.includes(seat));
+  if (!winners.length) return gettext("Everyone forfeited, so the game counts for nothing.");
+  const count = view.scores[record.seats.indexOf(winners[0])];
+  const sentence =
+    winners.length === 1
+      ? ngettext("%(names)s wins with %(count)s point.", "%(names)s wins with %(count)s points.", count)
+      : ngettext("%(names)s share first place with %(count)s point.", "%(names)s share first place with %(count)s points.", count);
+  return fill(sentence, { names: winners.map(({ name }) => name).join(", "), count });
+}
+
+export function hasForfeited({ kind, view }, record, seat) {
+  if (kind === "end") return record.forfeits.includes(seat);
+  return record.seats[seat]?.forfeit?.turn < view.turn + (kind === "deal" ? 0 : 1);
+}
+
+/** What stands under a seat's name. */
+export function seatNote(step, record, seat) {
+  const player = record.seats[seat];
+  if (!player) return "";
+  if (hasForfeited(step, record, seat)) return player.forfeit?.reason === "resigned" ? gettext("Resigned") : gettext("Forfeited");
+  if (step.kind === "end") return fill(gettext("Place %(place)s"), { place: record.places[seat] });
+  return step.kind !== "deal" && player.clock_turns.includes(step.view.turn) ? gettext("Timed out") : "";
+}
+
+/** The whole step for a screen reader, with only the hands that `seat` may see. */
+export function narration(step, record, seat) {
+  const names = record.seats.map(({ name }) => name);
+  const hands = step.hands.flatMap((cards, index) => {
+    if (seat !== null && index !== seat) return [];
+    const sentence = !cards.length ? gettext("%(name)s keeps nothing.") : step.kind === "keep" ? gettext("%(name)s keeps %(cards)s.") : gettext("%(name)s holds %(cards)s.");
+    return fill(sentence, { name: seatName(names, index), cards: listCards(cards) });
+  });
+  const rest = {
+    trick: () => [describeTrick(step.trick, names)],
+    end: () => [caption(step, record), describeScores(step.view, names)],
+  }[step.kind]?.();
+  return [`${stepTitle(step)}.`, ...(rest ?? hands)].join(" ");
+}
