@@ -1,0 +1,61 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.db import connection
+
+from accounts.models import User
+from accounts.services import _rows, limits, recovery, registration
+from accounts.services.bots import create_bot
+from punkbase.errors import Refusal
+from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, visitor_request
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def race(monkeypatch, module, step, *calls):
+    """Runs the calls at once, each waiting for the others before `module.step`. Gives their outcomes, sorted."""
+    barrier, real = Barrier(len(calls), timeout=20), getattr(module, step)
+
+    def in_step(*arguments):
+        barrier.wait()
+        return real(*arguments)
+
+    def run(call):
+        try:
+            call()
+        except Refusal as refusal:
+            return refusal.code
+        finally:
+            connection.close()
+        return "done"
+
+    monkeypatch.setattr(module, step, in_step)
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return sorted(pool.map(run, calls))
+
+
+def test_look_alike_names_race_for_one_place(monkeypatch):
+    def signing_up(name):
+        return lambda: registration.sign_up(visitor_request(AnonymousUser()), name, PASSWORD)
+
+    calls = map(signing_up, ["Bill", "BiII", "bill"])
+    assert race(monkeypatch, registration, "save_with_chosen_name", *calls) == ["done", *["name_taken"] * 2]
+
+
+def test_a_recovery_code_is_spent_once(monkeypatch, ana):
+    code = recovery.new_recovery_code(ana)
+
+    def reset():
+        recovery.reset_with_code(visitor_request(AnonymousUser()), "Ana", code, NEW_PASSWORD)
+
+    assert race(monkeypatch, _rows, "lock", reset, reset) == ["bad_recovery_code", "done"]
+
+
+def test_the_last_place_in_a_bot_quota_goes_once(monkeypatch, ana):
+    def creating(name):
+        return lambda: create_bot(User.objects.get(pk=ana.pk), name)
+
+    monkeypatch.setattr(limits, "MAX_BOTS", 1)
+    assert race(monkeypatch, _rows, "lock", creating("Robi"), creating("Tobi")) == ["done", "quota"]
