@@ -22,7 +22,9 @@ _HIDDEN_DOT = re.compile("(?<=[ijl])\u0307+")
 _REPEATED_MARK = re.compile("([\u0300-\u036f])\\1+")
 
 _LEVELS = ("easy", "normal", "strong")
+_HOUSE_BOTS = ("pogo", "riff", "spike")
 _RESERVED = (
+    *(form.format(bot) for bot in _HOUSE_BOTS for form in ("{}bot", "bot{}")),
     *(form.format(level) for level in _LEVELS for form in ("{}", "{}bot", "bot{}", "house{}")),
     *("housebot", "dummy", "guest", "gost", "closed", "closedaccount", "deleted", "anonymous"),
     *("admin", "administrator", "moderator"),
@@ -78,7 +80,7 @@ def validate_name(name: str) -> None:
     kinds = "".join(map(_kind, name))
     if "?" in kinds:
         raise ValidationError(
-            _("A name can have only letters, digits and the signs _ - . with no spaces."),
+            _("A name can have only letters, digits, dots, hyphens and underscores."),
             code="invalid_name",
         )
     if kinds[0] not in "L9":

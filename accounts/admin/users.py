@@ -38,6 +38,10 @@ def _unsuspend(request: Any, user: User, reason: str) -> None:
     moderation.unsuspend(user, by=request.user)
 
 
+def _close(request: Any, user: User, reason: str) -> None:
+    moderation.close(user, by=request.user)
+
+
 class UserAdmin(FastAdmin):
     """Accounts are made by signing up and ended by closing, so here they are neither added nor deleted."""
 
@@ -50,6 +54,7 @@ class UserAdmin(FastAdmin):
     actions = (
         reason_action("suspend", _("Suspend"), _suspend),
         reason_action("unsuspend", _("Lift the suspension"), _unsuspend),
+        reason_action("close", _("Close the account for good"), _close),
     )
 
     _FACTS = (
@@ -58,7 +63,6 @@ class UserAdmin(FastAdmin):
     )
     _POWERS = ("is_staff", "is_superuser", "groups")
     fieldsets = ((None, {"fields": _FACTS}), (_("Permissions"), {"fields": _POWERS}))
-    filter_horizontal = ("groups",)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -83,7 +87,7 @@ class UserAdmin(FastAdmin):
             return queryset.filter(email__iexact=term), False
         return queryset.filter(name_key__startswith=names.name_key(term)) if term else queryset, False
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         # A filter in the address bar could otherwise spell out a hash, a letter at a time.
         secret = lookup.partition("__")[0] in ("password", "recovery_digest")
         return not secret and super().lookup_allowed(lookup, value, request)

@@ -26,7 +26,7 @@ class BearerAuthentication(BaseAuthentication):
         return "Bearer"
 
 
-class _BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class _BearerScheme(OpenApiAuthenticationExtension):
     target_class = "accounts.api.auth.BearerAuthentication"
     name = "token"
 

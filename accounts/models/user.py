@@ -120,7 +120,7 @@ class User(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["-id"], name="suspended_users", condition=Q(suspended_at__isnull=False)),
         )
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], *NAME_FORMS}
         super().save(**options)

@@ -6,6 +6,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
@@ -15,7 +18,7 @@ from accounts.zones import zone_names
 from punkbase.errors import Refusal, TooMany
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
-_NAME_HELP = _("Letters of any alphabet, digits and _ - . (2 to 30 characters).")
+_NAME_HELP = _("2 to 30 characters: letters of any alphabet, digits, dots, hyphens and underscores.")
 _PASSWORD_HELP = _("At least 8 characters. A few unrelated words make a good one.")
 _NAME_CODES = dict.fromkeys(("invalid_name", "reserved_name", "name_taken"), "username")
 
@@ -103,6 +106,18 @@ class EmailForm(PasswordForm):
     )
 
 
+class _LongSelect(forms.Select):
+    """Django renders two templates an option, which is slow for six hundred time zones."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" if key == value else "", label) for key, label in self.choices),
+        )
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 class PreferencesForm(ServiceForm):
     language = forms.ChoiceField(
         label=_("Language"),
@@ -111,6 +126,7 @@ class PreferencesForm(ServiceForm):
     )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
+        widget=_LongSelect,
         required=False,
         choices=lambda: [
             ("", _("Same as the browser")),

@@ -1,5 +1,7 @@
 """Recovery codes, and the pages for a forgotten password."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordResetConfirmView
@@ -61,10 +63,10 @@ class ResetPassword(PasswordResetConfirmView):
         user = super().get_user(uidb64)
         return user if isinstance(user, User) and user.is_active and user.is_person else None
 
-    def get_form(self, form_class: object = None) -> NewPasswordForm:
+    def get_form(self, form_class: object = None) -> Any:
         return NewPasswordForm(posted(self.request))
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: Any) -> HttpResponse:
         with form.showing_refusals() as data:
             recovery.reset_with_link(self.user, self.request.session[INTERNAL_RESET_SESSION_TOKEN], **data)
             del self.request.session[INTERNAL_RESET_SESSION_TOKEN]

@@ -25,9 +25,10 @@ def set_email(user: User, email: str) -> None:
     email = User.objects.normalize_email(email)
     with _rows.changing(user):
         if settings.PUNK_MAIL and email and email != user.email:
-            limits.MAILS_A_USER.hit(user.pk)
+            limits.MAILS.hit(user.pk)
+            limits.MAILS.hit(email.casefold())
             user.pending_email = email
-            enqueue("accounts.send_email_confirmation", user.pk, translation.get_language())
+            enqueue("accounts.send_email_confirmation", user.pk, str(translation.get_language()))
         else:
             user.email, user.pending_email = email, ""
         user.save(update_fields=["email", "pending_email"])

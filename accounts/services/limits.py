@@ -18,9 +18,10 @@ GUESSES_AT_NAME = Limit("guess-at-name", 100, 10 * _MINUTE)
 CONFIRMATIONS = Limit("confirm-password", 15, 10 * _MINUTE)
 
 MAIL_REQUESTS = Limit("mail-request", 100, _HOUR)
-MAILS_A_USER = Limit("mail-to-user", 5, _HOUR)
+MAILS = Limit("mail", 5, _HOUR)  # For an account, and for an address that accounts want to confirm.
 NEW_BOTS = Limit("new-bot", 20, 24 * _HOUR)
 REPORTS = Limit("report", 20, 24 * _HOUR)
+GUEST_REPORTS = Limit("guest-report", 100, _HOUR)  # For all guests together, since guests are free.
 EXPORTS = Limit("export", 10, _HOUR)
 
 MAX_BOTS = 10

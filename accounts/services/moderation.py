@@ -1,4 +1,4 @@
-"""Suspending an account. The admin site logs who did it and why."""
+"""What admins do to an account. The admin site logs who did it and why."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services import _rows
+from accounts.services.closing import close_account
 from accounts.signals import access_revoked, account_suspended
 from punkbase.errors import Conflict, Forbidden
 
@@ -38,6 +39,17 @@ def unsuspend(user: User, *, by: User) -> None:
     user.is_active = not User.objects.filter(pk=user.owner_id or 0, is_active=False).exists()
     user.save(update_fields=["suspended_at", "is_active"])
     user.bots.filter(suspended_at=None, closed_at=None).update(is_active=True)
+
+
+@transaction.atomic
+def close(user: User, *, by: User) -> None:
+    """Close an account for someone who can't: they are suspended, or have lost the password."""
+    if not by.has_perm("accounts.delete_user"):
+        raise Forbidden(_("You don't have permission to close accounts."))
+    _lock_for(user, by)
+    if user.closed_at:
+        raise Conflict(_("This account is closed."), code="closed")
+    close_account(user)
 
 
 def _lock_for(user: User, by: User) -> None:

@@ -65,8 +65,8 @@ def request_reset_mail(request: HttpRequest, name_or_email: str) -> None:
     for user in users:
         if user.email and user.is_active:
             with suppress(TooMany):
-                limits.MAILS_A_USER.hit(user.pk)
-                enqueue("accounts.send_password_reset", user.pk, get_language())
+                limits.MAILS.hit(user.pk)
+                enqueue("accounts.send_password_reset", user.pk, str(get_language()))
 
 
 def reset_with_link(user: User, token: str, new_password: str) -> None:

@@ -16,6 +16,8 @@ def report(reporter: User, reported: User, reason: str, details: str = "") -> Re
     if reason == Report.Reason.OTHER and not details:
         raise Invalid(_("Tell the admins what happened."), code="details_needed")
     limits.REPORTS.hit(reporter.pk)
+    if reporter.is_guest:
+        limits.GUEST_REPORTS.hit("all")
     with _rows.changing(reporter):
         filed, created = Report.objects.select_for_update().get_or_create(
             reporter=reporter,

@@ -1,20 +1,16 @@
 import pytest
-from celery import current_app
 from django.contrib.auth.models import AnonymousUser
 
 from accounts import signals
 from accounts.models import User
-from accounts.services import emails, recovery
 from accounts.services.guests import start_guest
-from punkbase import redis
 from tests.accounts.helpers import browser, person, visitor_request
 
 
 @pytest.fixture(autouse=True)
-def _fresh_limits_and_quick_hashes(settings):
+def _limits_on_and_quick_hashes(settings):
     settings.PUNK_THROTTLE = True
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    redis.client().flushdb()
 
 
 @pytest.fixture
@@ -43,17 +39,12 @@ def office(chief):
 
 
 @pytest.fixture
-def mail(settings, monkeypatch, mailoutbox):
-    """Sets mail up. Calling it runs the tasks sent so far, as a worker would, and gives the outbox."""
+def mail(settings, worker, mailoutbox):
+    """Sets mail up. Calling it runs the tasks sent so far and gives the outbox."""
     settings.PUNK_MAIL, settings.PUNK_URL = True, "https://punk.example"
-    waiting = []
-    for module in (emails, recovery):
-        monkeypatch.setattr(module, "enqueue", lambda *task: waiting.append(task))
 
     def deliver():
-        while waiting:
-            name, *arguments = waiting.pop(0)
-            current_app.tasks[name].run(*arguments)
+        worker.drain()
         return mailoutbox
 
     return deliver

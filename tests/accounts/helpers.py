@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.contrib.messages import get_messages
 from django.test import Client, RequestFactory
 from rest_framework.test import APIClient
@@ -40,3 +41,7 @@ def refusal(response):
 
 def news(response):
     return " ".join(str(message) for message in get_messages(response.wsgi_request))
+
+
+def whole_database():
+    return str([list(model._base_manager.values()) for model in apps.get_models()])

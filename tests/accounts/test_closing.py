@@ -3,7 +3,6 @@ from datetime import timedelta
 from fractions import Fraction
 
 import pytest
-from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.sessions.models import Session
 from django.utils import timezone
@@ -18,13 +17,9 @@ from accounts.services.guests import clean_up_idle_guests
 from accounts.services.recovery import new_recovery_code
 from accounts.services.reports import report
 from accounts.signals import account_closing
-from tests.accounts.helpers import PASSWORD, browser, person, program, refusal, signed_in_as
+from tests.accounts.helpers import PASSWORD, browser, person, program, refusal, signed_in_as, whole_database
 
 pytestmark = pytest.mark.django_db
-
-
-def whole_database():
-    return str([list(model._base_manager.values()) for model in apps.get_models()])
 
 
 def idle_guest(name, days=31):
@@ -133,7 +128,11 @@ def test_the_export_is_one_document_with_no_secret(boris, route, monkeypatch):
     text = b"".join(browser(user).get(route).streaming_content).decode()
     document = json.loads(text)
     assert (document["account"]["username"], document["account"]["email"]) == ("Милош", "milos@example.org")
-    assert [document[part][0]["username"] for part in ("bots", "blocks", "reports")] == ["Robi", "Boris", "Boris"]
+    assert [document[part][0]["username"] for part in ("bots", "blocks", "reports")] == [
+        "Robi",
+        "Boris",
+        "Boris",
+    ]
     assert document["points"] == [{"of": user.pk, "sum": "1/3"}] * 2
     for secret in (user.password, user.recovery_digest, user.tokens.get().digest, "not for them"):
         assert secret not in text

@@ -67,7 +67,7 @@ def test_the_contract_s_sign_up_and_sign_in():
         *("", "[]", "{}", '{"username": 5, "password": 12345678}', '{"username": null, "password": []}'),
         r'{"username": "a\u0000b", "password": "long enough"}',
         r'{"username": "abc", "password": "long enough\ud800"}',
-        '{"username": "abc", "password": "%s"}' % ("x" * 257),  # noqa: UP031
+        '{"username": "abc", "password": "%s"}' % ("x" * 257),
     ],
     ids=lambda body: body[:40],
 )
@@ -98,7 +98,8 @@ def test_signing_in_and_out(client, ana, heard):
 
 
 @pytest.mark.parametrize(
-    "target", ["https://other.example/", "//other.example", "/\\other.example", "javascript:x", "/a\nb", "a:b"]
+    "target",
+    ["https://other.example/", "//other.example", "/\\other.example", "javascript:x", "/a\nb", "a:b"],
 )
 def test_signing_in_never_leads_off_the_site(client, ana, target):
     assert client.post("/accounts/sign-in/", {**credentials(), "next": target}).url == "/"

@@ -54,7 +54,9 @@ def test_imitating_a_name_as_it_looks_in_small_letters_is_refused(name, imitatio
 
 
 def test_ordinary_names_do_not_shut_each_other_out():
-    ordinary = "ana anna Lisa Ilsa Ali all Ilija Lilja Milos Miloš Милош Đorđe Dorde Djordje ana_b ana-b Ана_б"
+    ordinary = (
+        "ana anna Lisa Ilsa Ali all Ilija Lilja Milos Miloš Милош Đorđe Dorde Djordje ana_b ana-b Ана_б"
+    )
     others = "小明 小朋 محمد प्रिया Ελένη Nguyễn Strongman easygoing guesthouse bot1 Normalna"
     for name in [*ordinary.split(), *others.split(), *(f"player{number}" for number in range(120))]:
         assert User.objects.create_user(check_new_name(name)).username == name
@@ -76,7 +78,8 @@ def test_a_malformed_name_is_refused(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["strong", "Easy-Bot", "normal_2", "Str0ng", "\u0435asy", "Guest-1234", "guest", "CIosed-77", "ADMIN"]
+    "name",
+    ["strong", "Easy-Bot", "normal_2", "Str0ng", "\u0435asy", "Guest-1234", "guest", "CIosed-77", "ADMIN"],
 )
 def test_names_of_bots_guests_and_closed_accounts_are_reserved(name):
     with pytest.raises(Invalid) as refused:

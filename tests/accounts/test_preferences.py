@@ -35,7 +35,12 @@ def test_a_player_s_language_goes_with_them_and_can_be_given_back_to_the_browser
 
 @pytest.mark.parametrize(
     ("chosen", "cookie", "shown"),
-    [("", "", "noon"), ("", "Asia/Tokyo", "9 p.m."), ("Europe/Belgrade", "Asia/Tokyo", "1 p.m."), ("", "../x", "noon")],
+    [
+        ("", "", "noon"),
+        ("", "Asia/Tokyo", "9 p.m."),
+        ("Europe/Belgrade", "Asia/Tokyo", "1 p.m."),
+        ("", "../x", "noon"),
+    ],
 )
 def test_times_are_shown_in_the_chosen_zone_or_else_the_browser_s(ana, chosen, cookie, shown):
     issue_token(ana)
@@ -43,7 +48,7 @@ def test_times_are_shown_in_the_chosen_zone_or_else_the_browser_s(ana, chosen, c
     client = browser(ana)
     client.post("/accounts/", {"time_zone": chosen})
     client.cookies["time_zone"] = cookie
-    assert f"01/15/2026 {shown}" in client.get("/accounts/tokens/").text
+    assert f"Jan. 15, 2026, {shown}" in client.get("/accounts/tokens/").text
 
 
 def test_preferences_by_api(ana):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def race(monkeypatch, module, step, *calls):
-    """Runs the calls at once, each waiting for the others before `module.step`. Gives their outcomes, sorted."""
+    """Runs the calls at once, all meeting just before `module.step`. Gives their outcomes, sorted."""
     barrier, real = Barrier(len(calls), timeout=20), getattr(module, step)
 
     def in_step(*arguments):

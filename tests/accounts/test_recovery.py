@@ -7,7 +7,16 @@ from django.test import Client
 from accounts.models import User
 from accounts.services import limits
 from accounts.services.recovery import new_recovery_code
-from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, browser, news, person, program, refusal, signed_in_as
+from tests.accounts.helpers import (
+    NEW_PASSWORD,
+    PASSWORD,
+    browser,
+    news,
+    person,
+    program,
+    refusal,
+    signed_in_as,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -104,7 +113,7 @@ def test_asking_for_mail_reveals_nothing_and_cannot_flood_anyone(mail, boris):
     person("Ana", email="ana@example.org")
     asked = ["Nobody", "no@example.org", "Boris", *["Ana"] * 8]
     assert len({news(Client().post(FORGOT, {"name_or_email": typed})) for typed in asked}) == 1
-    assert len(mail()) == limits.MAILS_A_USER.count
+    assert len(mail()) == limits.MAILS.count
 
 
 def test_without_mail_only_the_code_is_offered_and_an_address_is_just_saved(client, ana):
@@ -137,3 +146,9 @@ def test_a_confirmation_link_expires(client, mail, ana, monkeypatch):
     link, later = link_in(mail()[0]), time.time() + 4 * 24 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
     assert client.post(link).status_code == 409
+
+
+def test_many_accounts_cannot_flood_one_address(mail):
+    for number in range(limits.MAILS.count + 1):
+        response = save_email(browser(person(f"Sock{number}")), "mila@example.org")
+    assert (response.status_code, len(mail())) == (429, limits.MAILS.count)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import AnonymousUser, Permission
@@ -20,7 +22,9 @@ USERS, REPORTS = "/admin/accounts/user/", "/admin/accounts/report/"
 
 
 def act(client, url, action, *rows, reason="spam"):
-    return client.post(url, {"action": action, "_selected_action": [row.pk for row in rows], "reason": reason})
+    return client.post(
+        url, {"action": action, "_selected_action": [row.pk for row in rows], "reason": reason}
+    )
 
 
 def listed(client, url, **query):
@@ -60,7 +64,9 @@ def test_blocking_by_api(ana, boris, guest, monkeypatch):
 
 def test_the_profile_s_buttons(ana, boris):
     def buttons(viewer):
-        return render_to_string("accounts/_block_report.html", {"player": boris}, visitor_request(viewer)).strip()
+        return render_to_string(
+            "accounts/_block_report.html", {"player": boris}, visitor_request(viewer)
+        ).strip()
 
     assert buttons(AnonymousUser()) == buttons(boris) == ""
     client, form = browser(ana), {"username": "Boris", "next": "/players/Boris/"}
@@ -82,6 +88,13 @@ def test_more_on_the_same_matter_joins_the_open_report(ana, boris):
     assert refusal(file(username="Ana")) == (400, "own_account")
     assert file(reason="name").status_code == 204
     assert Report.objects.count() == 2
+
+
+def test_guests_share_one_allowance_of_reports(ana, boris, guest, monkeypatch):
+    monkeypatch.setattr(limits, "GUEST_REPORTS", replace(limits.GUEST_REPORTS, count=1))
+    reporters = guest, User.objects.create_user("Guest-1", kind="guest"), ana
+    answers = [browser(each).post("/accounts/report/Boris/", {"reason": "name"}) for each in reporters]
+    assert [answer.status_code for answer in answers] == [302, 429, 302]
 
 
 def test_suspending_covers_the_owner_s_bots_and_is_logged(office, chief, ana, heard):
@@ -119,6 +132,14 @@ def test_a_moderator_can_neither_gain_powers_nor_suspend_staff(office, chief, an
     assert User.objects.named("Ana").is_superuser
 
 
+def test_closing_someone_s_account_takes_the_permission_to_delete(office, ana):
+    assert "don't have permission" in news(act(moderator("change_user"), USERS, "close", ana))
+    act(office, USERS, "close", ana, reason="asked by mail")
+    ana.refresh_from_db()
+    assert ana.closed_at
+    assert LogEntry.objects.get().object_repr == ana.username != "Ana"
+
+
 def test_the_user_admin_finds_people_and_shows_no_secret(office, ana):
     djordje = person("Đorđe", email="dj@example.org")
     bot, _secret = create_bot(djordje, "Robi")
@@ -135,14 +156,16 @@ def test_the_user_admin_finds_people_and_shows_no_secret(office, ana):
 
 def test_the_report_queue(office, chief, ana, boris):
     idle, *true = (report(ana, boris, reason) for reason in ("name", "cheating", "stalling"))
-    assert "don't have permission" in news(act(moderator("change_report"), REPORTS, "uphold_and_suspend", *true))
+    assert "don't have permission" in news(
+        act(moderator("change_report"), REPORTS, "uphold_and_suspend", *true)
+    )
     act(office, REPORTS, "dismiss", idle, reason="fine name")
     assert listed(office, REPORTS) == listed(office, REPORTS, q="BOR") == true
     act(office, REPORTS, "uphold_and_suspend", *true, reason="seen in replays")
     assert listed(office, REPORTS) == []
-    assert [(each.status, each.settled_by) for each in listed(office, REPORTS, status="all", reported=boris.pk)] == [
-        (status, chief) for status in ("dismissed", "upheld", "upheld")
-    ]
+    assert [
+        (each.status, each.settled_by) for each in listed(office, REPORTS, status="all", reported=boris.pk)
+    ] == [(status, chief) for status in ("dismissed", "upheld", "upheld")]
     assert active_names() == {"Ana"}
     assert "Suspend: seen in replays" in office.get(f"{USERS}{boris.pk}/history/").text
     assert "fine name" in office.get(f"{REPORTS}{idle.pk}/change/").text

@@ -9,7 +9,9 @@ from tests.accounts.helpers import browser, program, refusal, signed_in_as
 pytestmark = pytest.mark.django_db
 
 
-@pytest.mark.parametrize("header", ["Bearer", "Bearer a b", "Bearer é", f"bearer punk_{'a' * 43}", "Basic YTpi"])
+@pytest.mark.parametrize(
+    "header", ["Bearer", "Bearer a b", "Bearer é", f"bearer punk_{'a' * 43}", "Basic YTpi"]
+)
 def test_a_bad_authorization_header_is_a_401(client, header):
     response = client.get("/api/v1/account/", headers={"Authorization": header})
     assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
