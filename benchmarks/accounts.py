@@ -38,25 +38,29 @@ Report.objects.bulk_create(Report(reporter_id=ids[0], reported_id=id, reason="na
 """
 
 
+def cpu_seconds(site: Site) -> float:
+    """Of the web process and PostgreSQL, which tells more than the clock does on a busy machine."""
+    postgres = psutil.Process(site.pid("postgres"))
+    return sum(sum(each.cpu_times()[:4]) for each in (psutil.Process(site.pid("web")), postgres, *postgres.children()))
+
+
 def time_a_class(site: Site, pupils: int) -> None:
     site.sign_up()  # The first loads the look-alike table and the common passwords.
-    web, waits = psutil.Process(site.pid("web")), []
+    waits = []
 
     def sign_up(number: int) -> int:
         return api.post("users/", json={"username": f"pupil{number}", "password": PASSWORD}).status_code
 
     with site.api() as api, ThreadPoolExecutor(pupils) as pool:
-        cpu, start = sum(web.cpu_times()[:2]), time.perf_counter()
+        cpu, start = cpu_seconds(site), time.perf_counter()
         answers = [pool.submit(sign_up, number) for number in range(pupils)]
         while not all(answer.done() for answer in answers):
             waits.append(api.get("variants/").raise_for_status().elapsed.total_seconds())
             time.sleep(0.1)
-        took, cpu = time.perf_counter() - start, sum(web.cpu_times()[:2]) - cpu
+        took, cpu = time.perf_counter() - start, cpu_seconds(site) - cpu
     made = sum(answer.result() == 201 for answer in answers)
     print(f"{made} of {pupils} signed up at once: {took:.1f} s, {1000 * cpu / pupils:.0f} ms of CPU each")
-    print(
-        f"  another request meanwhile: median {1000 * statistics.median(waits):.0f} ms, worst {max(waits):.2f} s"
-    )
+    print(f"  other requests: median {1000 * statistics.median(waits):.0f} ms, worst {max(waits):.2f} s")
 
 
 def time_pages(site: Site, sizes: list[int]) -> None:
@@ -70,12 +74,14 @@ def time_pages(site: Site, sizes: list[int]) -> None:
         for before, size in zip([0, *sizes], sizes, strict=False):
             site.shell(FILL % (before, size, (size - before) // 10))
             site.sql("ANALYZE")
-            print(f"{size:,} users and {size // 10:,} reports, ms: best and median of 9")
+            print(f"{size:,} users and {size // 10:,} reports, in ms: best of 15, median, CPU")
             for page in PAGES:
-                times = [
-                    1000 * browser.get(page).raise_for_status().elapsed.total_seconds() for _ in range(9)
-                ]
-                print(f"  {min(times):4.0f} {statistics.median(times):4.0f}  {page}")
+                browser.get(page)
+                cpu = cpu_seconds(site)
+                answers = [browser.get(page).raise_for_status() for _ in range(15)]
+                cpu = 1000 * (cpu_seconds(site) - cpu) / len(answers)
+                times = [1000 * answer.elapsed.total_seconds() for answer in answers]
+                print(f"  {min(times):4.0f} {statistics.median(times):4.0f} {cpu:4.0f}  {page}")
 
 
 def main() -> None:

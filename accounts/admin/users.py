@@ -47,7 +47,6 @@ class UserAdmin(FastAdmin):
 
     list_display = ("username", "kind", "standing", "email", "is_staff", "date_joined", "last_seen_at")
     list_filter = ("kind", _StandingFilter, "is_staff")
-    ordering = ("-id",)
     sortable_by = ("username",)
     search_fields = ("username",)
     search_help_text = _("The start of a name in any letter case, or a whole email address.")
@@ -69,6 +68,9 @@ class UserAdmin(FastAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
+
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        return ("name_key",) if request.GET.get("q") else ("-id",)
 
     def get_readonly_fields(self, request: Any, obj: User | None = None) -> tuple[str, ...]:
         # Only a superuser hands out powers, only to people, and never takes away their own.

@@ -67,9 +67,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(
         _("username"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name]
     )
-    name_key = NameFormField(unique=True, editable=False)
-    skeleton = NameFormField(unique=True, editable=False)
-    lower_skeleton = NameFormField(unique=True, editable=False)
+    # In byte order, one index both finds a prefix and sorts what it finds.
+    name_key = NameFormField(unique=True, editable=False, db_collation="C")
+    skeleton = NameFormField(unique=True, editable=False, db_collation="C")
+    lower_skeleton = NameFormField(unique=True, editable=False, db_collation="C")
 
     kind = models.CharField(_("kind"), max_length=6, choices=Kind, default=Kind.PERSON)
     owner = models.ForeignKey(
@@ -118,6 +119,8 @@ class User(AbstractBaseUser, PermissionsMixin):
                 condition=Q(kind="guest", closed_at__isnull=True),
             ),
             models.Index(fields=["-id"], name="suspended_users", condition=Q(suspended_at__isnull=False)),
+            models.Index(fields=["-id"], name="closed_users", condition=Q(closed_at__isnull=False)),
+            models.Index(fields=["-id"], name="staff_users", condition=Q(is_staff=True)),
         )
 
     def save(self, **options: Any) -> None:
