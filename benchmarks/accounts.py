@@ -41,11 +41,14 @@ Report.objects.bulk_create(Report(reporter_id=ids[0], reported_id=id, reason="na
 def cpu_seconds(site: Site) -> float:
     """Of the web process and PostgreSQL, which tells more than the clock does on a busy machine."""
     postgres = psutil.Process(site.pid("postgres"))
-    return sum(sum(each.cpu_times()[:4]) for each in (psutil.Process(site.pid("web")), postgres, *postgres.children()))
+    return sum(
+        sum(each.cpu_times()[:4])
+        for each in (psutil.Process(site.pid("web")), postgres, *postgres.children())
+    )
 
 
 def time_a_class(site: Site, pupils: int) -> None:
-    site.sign_up()  # The first loads the look-alike table and the common passwords.
+    site.sign_up().get("variants/")  # So that nothing is loaded for the first time below.
     waits = []
 
     def sign_up(number: int) -> int:
@@ -87,7 +90,7 @@ def time_pages(site: Site, sizes: list[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=40)
-    parser.add_argument("--users", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--users", type=int, nargs="*", default=[10_000, 100_000])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Site(folder, env={"PUNK_THROTTLE": "on"}) as site:
         time_a_class(site, arguments.pupils)
