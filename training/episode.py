@@ -72,7 +72,7 @@ class Episode:
             error = advantage[: len(scores)] = (target - turn.value) * turn.running
             self.learners["critic"].add(turn.critic, (error - error.mean(0)).reshape(1, -1))
             slope = turn.score * advantage[self.seats] + turn.at_once + temperature * turn.entropy
-            self.learners[turn.network].add(turn.run.trace, slope.reshape(len(slope), -1)[:, turn.run.index])
+            self.learners[turn.network].add(turn.run.trace, slope.reshape(len(slope), -1)[:, turn.run.places])
             blended = _LAMBDA * target + (1 - _LAMBDA) * turn.value
             target = np.where(turn.running > 0, blended, reward)
 
@@ -142,4 +142,4 @@ class Episode:
         cases = floats(np.array([onlooker == 0, onlooker == 1, onlooker > 1]))
         guess = shares((weights_of(read) * cases).sum(0) * (self.batch.public.hidden - onlooker))
         slope = cases * (chances - guess) * self.batch.running - 1e-5 * read.logits
-        self.learners["read"].add(read.trace, slope.reshape(len(slope), -1)[:, read.index])
+        self.learners["read"].add(read.trace, slope.reshape(len(slope), -1)[:, read.places])

@@ -5,12 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.bots.learned.arrays import TINY, Flags, Floats, Ints, below, floats, shares
 from games.bots.learned.lookahead import leads, look_ahead
 from games.bots.learned.public import Public, rough_chances
 
-Feature = Floats | Flags | float
+Feature = NDArray[np.floating | np.bool_] | float
 _NAMED_RANKS = 5  # The low ranks decide most tricks, so every row is told about each of them.
 
 

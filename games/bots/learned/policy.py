@@ -17,7 +17,7 @@ class Pass(NamedTuple):
     """A network's run over some ranks, with what training needs to go back through it."""
 
     logits: Floats  # (output, rank, seat, game), and zero where not asked.
-    index: Ints
+    places: Ints  # The flat index of each rank asked about.
     trace: list[Floats]
 
 

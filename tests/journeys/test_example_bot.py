@@ -1,0 +1,59 @@
+"""The example bot, as its own process, against the real site."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from games.engine import verify_record
+from tests.sites import wait_for
+
+BOT = [sys.executable, "-S", str(Path(__file__).parents[2] / "examples/bot.py")]
+
+
+@pytest.fixture
+def account(site):
+    owner = site.sign_up()
+    return owner.post("account/bots/", json={"username": f"b{owner.username}"[:20]}).raise_for_status().json()
+
+
+def command(site, token, *arguments):
+    env = {**os.environ, "PUNK_TOKEN": token, "no_proxy": "*"}
+    return {"args": [*BOT, "--site", site.url, *arguments], "env": env, "text": True}
+
+
+def test_it_plays_house_bots_and_joins_the_bots_ladder(site, account):
+    run = command(site, account["token"], "--against", "easy", "normal", "strong")
+    done = subprocess.run(**run, capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
+    api, table = site.api(account["token"]), re.search(r"/replays/(\w+)/", done.stdout)[1]
+    record = api.get(f"tables/{table}/record/").json()
+    assert verify_record(record).forfeits == ()
+    assert account["username"] in [seat["name"] for seat in record["seats"]]
+    wait_for(lambda: api.get(f"users/{account['username']}/").json()["ratings"]["bots"]["games"] == 1)
+
+
+def test_it_finds_a_game_that_began_before_it_and_one_that_begins_later(site, account):
+    api = site.api(account["token"])
+
+    def start():
+        body = {"variant": "short", "players": 3, "bots": ["easy", "easy"], "move_seconds": 600}
+        return api.post("tables/", json=body).raise_for_status().json()["id"]
+
+    earlier = start()
+    with subprocess.Popen(**command(site, account["token"]), stdout=subprocess.PIPE) as bot:
+        try:
+            assert f"/replays/{earlier}/" in bot.stdout.readline()
+            later = start()
+            assert f"/replays/{later}/" in bot.stdout.readline()
+        finally:
+            bot.terminate()
+
+
+def test_a_wrong_token_gets_a_message(site):
+    done = subprocess.run(**command(site, "wrong"), capture_output=True, timeout=60)
+    assert done.returncode == 1
+    assert done.stderr.startswith("The site said 401")
