@@ -20,6 +20,7 @@ _PAIR_COST = np.arange(HOUSEHOLD + 1) * _REPEAT
 _PAIR_COST[HOUSEHOLD] = _SAME_HOUSEHOLD
 
 _SWEEPS = 4
+_LARGE_FIELD = 256
 
 
 def arrange(past: Past, counts: Sequence[int], rng: random.Random, *, by_standing: bool, steps: int) -> Round:
@@ -117,6 +118,9 @@ class _Search:
     def _descend(self) -> None:
         """Take each player's best swap while that helps, looking again only at tables that changed."""
         unsettled = set(range(len(self.table_of)))
+        if len(unsettled) > _LARGE_FIELD:
+            # The first guess is in standing order, so most of a large field is already where it should be.
+            unsettled = set(np.flatnonzero(self.clash + self.burden[self.table_of]).tolist())
         for _ in range(_SWEEPS):
             players, unsettled = sorted(unsettled), set()
             for player in players:

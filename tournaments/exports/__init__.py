@@ -1,0 +1,1 @@
+"""A tournament as files: calendars, spreadsheets and game records."""
