@@ -5,9 +5,8 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
-Cell = str | int | Fraction | None
+Cell = str | int | float | None
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
@@ -32,9 +31,9 @@ def csv_lines(rows: Iterable[Iterable[Cell]], *, decimal_comma: bool) -> Iterato
         yield line.getvalue()
 
 
-def _write(cell: Cell, decimal_comma: bool) -> str | int | None:
-    if isinstance(cell, Fraction):
-        number = f"{float(round(cell, 6)):.6f}".rstrip("0").rstrip(".")
+def _write(cell: Cell, decimal_comma: bool) -> Cell:
+    if isinstance(cell, float):
+        number = f"{cell:z.6f}".rstrip("0").rstrip(".")
         return number.replace(".", ",") if decimal_comma else number
     if isinstance(cell, str) and _NOT_TEXT.fullmatch(unicodedata.normalize("NFKC", cell)):
         return f"'{cell}"

@@ -1,0 +1,63 @@
+"""A tournament for a player's own calendar."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from icalendar import Alarm, Calendar, Event
+
+from tournaments.models import Tournament
+
+_REMINDER = timedelta(minutes=10)
+# About what a game takes when nobody touches their time bank.
+_BRISK_GAME = timedelta(seconds=150)
+_USUAL_ROUNDS = 3
+
+
+def calendar(tournament: Tournament, url: str) -> bytes:
+    """One event, and one more for each round that has a fixed time."""
+    starts = [tournament.starts_at, *tournament.round_times][: tournament.rounds]
+    changes = tournament.log.count() + tournament.over
+    document = Calendar(prodid="-//Punk//Tournaments//EN", version="2.0")
+    for number, start in enumerate(starts, start=1):
+        rounds = max(1, (tournament.rounds or _USUAL_ROUNDS) - number + 1) if number == len(starts) else 1
+        title = tournament.local_name
+        if len(starts) > 1:
+            title = _("%(name)s, round %(round)d") % {"name": title, "round": number}
+        event = _event(tournament, title, start, rounds, url)
+        event.add("uid", f"{tournament.id}-{number}@{urlsplit(url).hostname}")
+        event.add("sequence", changes)
+        if number == 1 and tournament.check_in_minutes:
+            event.add_component(_alarm(_("Check-in is open."), timedelta(minutes=tournament.check_in_minutes)))
+        document.add_component(event)
+    return bytes(document.to_ical())
+
+
+def _event(tournament: Tournament, title: str, start: datetime, rounds: int, url: str) -> Event:
+    game = _BRISK_GAME + timedelta(seconds=tournament.bank)
+    length = timedelta(minutes=tournament.minutes) if tournament.minutes else game * tournament.games_per_match * rounds
+    event = Event()
+    event.add("dtstamp", timezone.now())
+    event.add("dtstart", start.astimezone(UTC))
+    event.add("dtend", start.astimezone(UTC) + length)
+    event.add("summary", _text(title))
+    event.add("description", _text(f"{tournament.description}\n\n{url}".strip()))
+    event.add("url", url)
+    event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
+    event.add_component(_alarm(_text(title), _REMINDER))
+    return event
+
+
+def _alarm(text: str, before: timedelta) -> Alarm:
+    alarm = Alarm()
+    alarm.add("action", "DISPLAY")
+    alarm.add("description", text)
+    alarm.add("trigger", -before)
+    return alarm
+
+
+def _text(text: str) -> str:
+    """The library lets through control characters, which the format forbids, and reads \\N as a new line."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029]", " ", text).replace("\\N", "\\\u2060N")

@@ -1,0 +1,37 @@
+"""The rows of a tournament's spreadsheets. Headers are not translated, so that scripts can rely on them."""
+
+from collections.abc import Iterator, Sequence
+
+from tournaments.exports.spreadsheet import Cell
+from tournaments.models import Result, Tournament
+
+_BATCH = 500
+_FIGURES = (
+    *("points", "opponents_mean", "wins_above_share", "card_share", "games", "wins", "forfeits"),
+    *("bonus", "adjustment", "stage", "stage_points"),
+)
+
+
+def standings_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
+    yield ("rank", "entry", "name", "kind", "status", *_FIGURES)
+    # In one query, so that standings that change meanwhile list nobody twice. The field's size is limited.
+    entries = tournament.entries.filter(position__isnull=False).order_by("position")
+    columns = ("rank", "id", "user__username", "bot_name", "kind", "status", *_FIGURES)
+    for rank, entry, username, bot_name, *rest in entries.values_list(*columns):
+        yield (rank, entry, username or bot_name, *rest)
+
+
+def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
+    """A row for each seat of each finished game: all that the standings are made from, bar adjustments."""
+    yield ("round", "table", "game", "entry", "player", "place", "card_points", "points", "forfeit", "annulled")
+    finished = tournament.games.filter(finished_at__isnull=False).order_by("id")
+    last = 0
+    while games := list(finished.filter(id__gt=last).values_list("id", flat=True)[:_BATCH]):
+        seats = Result.objects.filter(game__in=games).select_related("game", "entry__user")
+        for seat in seats.order_by("game", "place", "id"):
+            yield (
+                *(seat.round, seat.game.match, seat.game.table_id, seat.entry_id),
+                seat.entry.name if seat.entry else f"(filler {(seat.seat or 0) + 1})",
+                *(seat.place, seat.score, seat.points, int(seat.forfeit), int(seat.game.annulled)),
+            )
+        last = games[-1]

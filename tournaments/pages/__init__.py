@@ -1,0 +1,1 @@
+"""The tournament pages. They read the models, and change things only through the services."""

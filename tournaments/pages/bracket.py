@@ -1,0 +1,52 @@
+"""A knockout's rounds side by side."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max, Sum
+from django.http import HttpRequest
+
+from tournaments.models import Entry, Result, Tournament
+
+# A wider round is left to the list of tables.
+_MOST_MATCHES = 16
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    points: float | None
+    through: bool
+
+
+def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
+    widths = dict(tournament.games.values_list("round").annotate(Max("match")))
+    drawn = [round_ for round_, matches in widths.items() if matches <= _MOST_MATCHES]
+    results = Result.objects.filter(game__tournament=tournament, game__round__in=drawn, entry__isnull=False)
+    totals = list(results.values_list("round", "game__match", "entry").annotate(Sum("points")))
+    entries = tournament.entries.select_related("user").in_bulk({entry for _, _, entry, _ in totals})
+    adjusted = tournament.log.filter(points__isnull=False).order_by().values_list("round", "entry")
+    adjustments = {(round_, entry): float(total) for round_, entry, total in adjusted.annotate(Sum("points"))}
+    matches: dict[int, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    for round_, match, entry_id, points in sorted(totals, key=lambda total: total[1]):
+        entry = entries[entry_id]
+        if (round_, entry_id) in adjustments:
+            points = (points or 0) + adjustments[round_, entry_id]
+        matches[round_][match].append(Line(entry, points, through=entry.stage > round_ or entry.podium == 1))
+    last = tournament.round if tournament.over else max(tournament.round, tournament.rounds or 0)
+    return {
+        "stages": [
+            {
+                "round": round_,
+                "final": widths[round_] == 1 if round_ in widths else round_ == last,
+                "width": widths.get(round_, 0),
+                "matches": [(match, sorted(lines, key=_order)) for match, lines in matches[round_].items()],
+            }
+            for round_ in range(1, last + 1)
+        ]
+    }
+
+
+def _order(line: Line) -> tuple[bool, float, int]:
+    return not line.through, -(line.points or 0), line.entry.position or 0

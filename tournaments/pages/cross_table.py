@@ -1,0 +1,61 @@
+"""Each player's games side by side: the points, whom they met, and a link to the replay."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+from django.http import HttpRequest
+
+from tournaments.models import Entry, Format, Result, Tournament
+from tournaments.pages import standings
+from tournaments.pages._support import link, number
+
+_ROWS = 20
+_COLUMNS = 10
+
+
+@dataclass(frozen=True)
+class Cell:
+    table_id: str
+    points: float | None
+    won: bool
+    forfeit: bool
+    annulled: bool
+    # The opponents' ranks now.
+    met: str
+
+
+def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
+    page = standings.lines(request, tournament, own, _ROWS)
+    results = Result.objects.filter(entry__in=page["lines"], game__table__isnull=False)
+    if tournament.format == Format.ARENA:
+        # An arena has no rounds, so a column is each player's nth game.
+        results = results.annotate(column=Window(RowNumber(), partition_by="entry", order_by="round"))
+        last = max((line.games for line in page["lines"]), default=0) + (not tournament.over)
+    else:
+        results, last = results.annotate(column=F("round")), tournament.round
+    first = number(request, "column", 1)
+    columns = range(first, min(first + _COLUMNS - 1, last) + 1)
+    found = list(
+        results.filter(column__gte=columns.start, column__lt=columns.stop)
+        .order_by("round", "number")
+        .values_list("entry", "column", "game", "game__table", "points", "place", "forfeit", "game__annulled")
+    )
+    seated = defaultdict(list)
+    others = Result.objects.filter(game__in={row[2] for row in found}, entry__isnull=False)
+    for game, entry, rank in others.order_by("entry__rank").values_list("game", "entry", "entry__rank"):
+        seated[game].append((entry, rank))
+    cells = defaultdict(list)
+    for entry, column, game, table_id, points, place, forfeit, annulled in found:
+        met = " ".join(str(rank) for other, rank in seated[game] if other != entry)
+        won = place == 1 and not forfeit and not annulled
+        cells[entry, column].append(Cell(table_id, points, won, forfeit, annulled, met))
+    return {
+        **page,
+        "columns": columns,
+        "rows": [(line, [cells[line.id, column] for column in columns]) for line in page["lines"]],
+        "earlier_url": first > 1 and link(request, column=max(1, first - _COLUMNS)),
+        "later_url": columns.stop <= last and link(request, column=columns.stop),
+    }

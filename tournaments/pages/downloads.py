@@ -1,0 +1,54 @@
+"""A tournament's files."""
+
+from collections.abc import Iterable
+
+import orjson
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.formats import get_format
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from games.models import Table
+from games.services.records import records_of
+from punkbase.streaming import stream_response
+from tournaments.exports import ics, sheets
+from tournaments.exports.spreadsheet import Cell, csv_lines
+from tournaments.models import Tournament
+from tournaments.services import access
+
+
+@require_safe
+def calendar_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament = access.find(tournament_id)
+    body = ics.calendar(tournament, request.build_absolute_uri(tournament.get_absolute_url()))
+    headers = {"Content-Disposition": content_disposition_header(True, f"{_stem(tournament)}.ics")}
+    return HttpResponse(body, "text/calendar; charset=utf-8", headers=headers)
+
+
+@require_safe
+def standings_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
+    tournament = access.find(tournament_id)
+    return _csv(request, sheets.standings_rows(tournament), f"{_stem(tournament)}-standings.csv")
+
+
+@require_safe
+def results_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
+    tournament = access.find(tournament_id)
+    return _csv(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
+
+
+@require_safe
+def records_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
+    tournament = access.find(tournament_id)
+    lines = (orjson.dumps(record) + b"\n" for record in records_of(Table.objects.filter(event=tournament.id)))
+    return stream_response(request, lines, "application/x-ndjson", f"{_stem(tournament)}-games.jsonl")
+
+
+def _csv(request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str) -> HttpResponseBase:
+    lines = csv_lines(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
+    return stream_response(request, lines, "text/csv; charset=utf-8", filename)
+
+
+def _stem(tournament: Tournament) -> str:
+    return slugify(tournament.name, allow_unicode=True)[:50] or tournament.id

@@ -1,0 +1,66 @@
+"""Creating and editing a tournament."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from games.models import Variant
+from punkbase.errors import Conflict, TooMany
+from tournaments.models import Tournament
+from tournaments.pages._support import attempt, organised, signed_in
+from tournaments.pages.settings_form import SettingsForm
+from tournaments.services import editing
+
+_FORM_METHODS = ["GET", "HEAD", "POST"]
+
+
+@require_http_methods(_FORM_METHODS)
+@never_cache
+def create(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if user.is_guest:
+        return render(request, "tournaments/guest.html", status=403 if request.method == "POST" else 200)
+    form = SettingsForm(request.POST if request.method == "POST" else None, _suggestion(), new=True)
+    made: list[Tournament] = []
+    try:
+        if attempt(form, lambda: made.append(editing.create(user, **form.values()))):
+            messages.success(request, _("Your tournament is set. It will start and run by itself."))
+            return redirect(made[0])
+    except TooMany as refusal:
+        form.add_error(None, refusal.detail)
+        response = render(request, "tournaments/edit.html", {"form": form}, status=refusal.status)
+        response["Retry-After"] = refusal.retry_after
+        return response
+    return render(request, "tournaments/edit.html", {"form": form})
+
+
+@require_http_methods(_FORM_METHODS)
+@never_cache
+def edit(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament, user = organised(request, tournament_id)
+    if tournament.over:
+        raise Conflict(_("This tournament is over."))
+    form = SettingsForm(request.POST if request.method == "POST" else None, tournament, new=False)
+    if attempt(form, lambda: editing.edit(tournament.id, user, form.cleaned_data["reason"], **form.values())):
+        messages.success(request, _("Saved."))
+        return redirect(tournament)
+    return render(request, "tournaments/edit.html", {"form": form, "event": tournament})
+
+
+def _suggestion() -> Tournament:
+    """Settings that need only a name: a short Swiss at a quarter of an hour that is not too close."""
+    soon = timezone.now() + timedelta(minutes=30)
+    variants = Variant.objects.filter(archived=False)
+    return Tournament(
+        starts_at=soon.replace(minute=soon.minute - soon.minute % 15),
+        variant=variants.filter(slug="standard").first() or variants.first(),
+        rounds=5,
+        minutes=45,
+        games_per_match=3,
+    )

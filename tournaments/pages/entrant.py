@@ -1,0 +1,56 @@
+"""One entrant's games in a tournament, and what an organiser can do about them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from punkbase.errors import Forbidden, NotFound
+from tournaments.models import Entry, Game, Tournament
+from tournaments.pages import tables
+from tournaments.pages._support import link, number, viewer
+from tournaments.pages.controls import AdjustmentForm, Control, operate
+from tournaments.services import access, organising
+
+_PAGE = 12
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpResponse:
+    tournament, user = access.find(tournament_id), viewer(request)
+    entry = tournament.entries.select_related("user").filter(id=entry_id).first()
+    if entry is None:
+        raise NotFound(_("There is no such player in this tournament."))
+    controls = []
+    if user and access.may_judge(tournament, user):
+        controls = list(_controls(tournament, user, entry))
+    elif request.method == "POST":
+        raise Forbidden(_("Only an organiser who isn't playing can do that."))
+    if operate(request, controls):
+        return redirect(request.path)
+    games = Game.objects.filter(results__entry=entry, id__gt=number(request, "after", 0)).order_by("id")
+    found = list(games[: _PAGE + 1])
+    context = {
+        "event": tournament,
+        "entry": entry,
+        "controls": controls,
+        "cards": tables.cards(found[:_PAGE]),
+        "next_url": len(found) > _PAGE and link(request, after=found[_PAGE - 1].id),
+    }
+    return render(request, "tournaments/entrant.html", context)
+
+
+def _controls(tournament: Tournament, user: User, entry: Entry) -> Iterator[Control]:
+    if tournament.over or entry.status == Entry.Status.REMOVED:
+        return
+    if tournament.status == Tournament.Status.RUNNING:
+        adjust = partial(organising.adjust, tournament.id, user, entry.id)
+        yield Control("adjust", _("Adjust points"), _("The standings show the change."), adjust, AdjustmentForm)
+    remove = partial(organising.remove, tournament.id, user, entry.id)
+    yield Control("remove", _("Remove this player"), _("They can't join again."), remove, danger=True)

@@ -1,0 +1,58 @@
+"""A tournament's page. `?part=live` gives only the part that refreshes itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.models import Entry, Format, Tournament
+from tournaments.pages import bracket, cross_table, log, standings, tables
+from tournaments.pages._support import link, own_entry, viewer
+from tournaments.services import access, entries
+
+_TABS: dict[str, Callable[[HttpRequest, Tournament, Entry | None], dict[str, Any]]] = {
+    "standings": standings.context,
+    "tables": tables.context,
+    "cross_table": cross_table.context,
+    "bracket": bracket.context,
+    "log": log.context,
+}
+_LATEST_ANNOUNCEMENTS = 2
+
+
+@require_safe
+@never_cache
+def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
+    tournament = access.find(tournament_id)
+    if tab == "bracket" and tournament.format != Format.KNOCKOUT:
+        return redirect(tournament)
+    user, entry = viewer(request), own_entry(request, tournament)
+    context = {
+        "event": tournament,
+        "tab": tab,
+        "tab_template": f"tournaments/_{tab}.html",
+        "live_url": link(request, part="live"),
+        "own_url": link(request),
+        "now": timezone.now(),
+        "round_starts": [tournament.starts_at, *tournament.round_times][: tournament.rounds],
+        "versus_total": tournament.people_score + tournament.bots_score,
+        "entry": entry,
+        "organises": bool(user and access.may_organise(tournament, user)),
+        "announcements": tournament.announcements.select_related("by")[:_LATEST_ANNOUNCEMENTS],
+        **_TABS[tab](request, tournament, entry),
+    }
+    if tournament.status == Tournament.Status.FINISHED:
+        # Bounded by position, so that the index is used; a wider tie shows in the standings.
+        podium = tournament.entries.filter(position__lte=6, podium__isnull=False)
+        context["podium"] = podium.select_related("user").order_by("position")
+    elif not tournament.over:
+        context["own_table"] = entry and entries.table_of(entry)
+        if user and not (entry and entry.status in Entry.STILL_IN):
+            context["obstacle"] = entries.obstacle(tournament, user)
+    if request.GET.get("part") == "live":
+        return render(request, "tournaments/_live.html", context)
+    return render(request, "tournaments/event.html", context)

@@ -1,0 +1,80 @@
+"""The organiser's desk."""
+
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from punkbase.errors import Conflict, Invalid, NotFound
+from tournaments.models import Tournament
+from tournaments.pages._support import organised
+from tournaments.pages.controls import AnnouncementForm, Control, NameForm, operate
+from tournaments.services import access, notices, organising
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament, user = organised(request, tournament_id)
+    if "retract" in request.POST or "dismiss" in request.POST:
+        _take_back(request, tournament, user)
+        return redirect(request.path)
+    controls = list(_controls(tournament, user))
+    if operate(request, controls):
+        return redirect(request.path)
+    query = f"?{urlencode({'code': tournament.code})}" if tournament.code else ""
+    context = {
+        "event": tournament,
+        "controls": controls,
+        "invitation": request.build_absolute_uri(tournament.get_absolute_url() + query),
+        "announcements": tournament.announcements.select_related("by"),
+        "co_organisers": tournament.co_organisers.order_by("username"),
+        "appoints": access.may_appoint(tournament, user),
+        "judges": access.may_judge(tournament, user),
+    }
+    return render(request, "tournaments/organise.html", context)
+
+
+def _take_back(request: HttpRequest, tournament: Tournament, user: User) -> None:
+    announcement = request.POST.get("retract", "")
+    try:
+        if announcement.isascii() and announcement.isdigit() and len(announcement) <= 18:
+            notices.retract(tournament.id, user, int(announcement))
+        else:
+            organising.dismiss(tournament.id, user, request.POST.get("dismiss", ""))
+    except (Invalid, Conflict, NotFound) as refusal:
+        messages.error(request, refusal.detail)
+
+
+def _controls(tournament: Tournament, user: User) -> Iterator[Control]:
+    yield Control(
+        "announce",
+        _("Post an announcement"),
+        _("It appears at the top of the tournament's page."),
+        partial(notices.announce, tournament.id, user),
+        AnnouncementForm,
+    )
+    if tournament.over:
+        return
+    if tournament.status == Tournament.Status.SCHEDULED:
+        help_ = _("The first round is seated at once, with those who are ready.")
+        yield Control("start", _("Start now"), help_, partial(organising.start_early, tournament.id, user))
+    elif tournament.paused_at:
+        help_ = _("Tables are seated again.")
+        yield Control("resume", _("Resume the tournament"), help_, partial(organising.resume, tournament.id, user))
+    else:
+        help_ = _("Running games go on, but no new table is seated.")
+        yield Control("pause", _("Pause the tournament"), help_, partial(organising.pause, tournament.id, user))
+    if access.may_appoint(tournament, user):
+        help_ = _("They can run the tournament with you.")
+        appoint = partial(organising.appoint, tournament.id, user)
+        yield Control("appoint", _("Name a co-organiser"), help_, appoint, NameForm)
+    cancel = partial(organising.cancel, tournament.id, user)
+    yield Control("cancel", _("Cancel the tournament"), _("This can't be undone."), cancel, danger=True)

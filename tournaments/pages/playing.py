@@ -1,0 +1,36 @@
+"""A player's buttons: join, check in, pause, return and withdraw."""
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from punkbase.errors import Conflict, Forbidden, Invalid, NotFound
+from tournaments.pages._support import viewer
+from tournaments.services import access, entries
+
+_ACTIONS = {
+    "check_in": entries.check_in,
+    "pause": entries.pause,
+    "come_back": entries.come_back,
+    "withdraw": entries.withdraw,
+}
+
+
+@require_POST
+def act(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament, user, action = access.find(tournament_id), viewer(request), request.POST.get("action", "")
+    if user is None:
+        return redirect_to_login(tournament.get_absolute_url())
+    if action != "join" and action not in _ACTIONS:
+        raise Invalid(_("That is not something that a player can do in a tournament."))
+    try:
+        if action == "join":
+            entries.join(tournament.id, user, request.POST.get("code", "").strip())
+        else:
+            _ACTIONS[action](tournament.id, user)
+    except (Invalid, Conflict, Forbidden, NotFound) as refusal:
+        messages.error(request, refusal.detail)
+    return redirect(tournament)

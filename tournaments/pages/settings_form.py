@@ -1,0 +1,181 @@
+"""The form that sets a tournament up. It only gathers values: the editing service judges them."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Variant
+from tournaments import limits
+from tournaments.models import Format, Tournament
+from tournaments.models.settings import Level
+from tournaments.services import editing
+
+_MODEL_FIELDS = (
+    *("name", "description", "format", "variant", "rounds", "minutes", "games_per_match", "bank_seconds"),
+    *("rated", "fillers", "allow_bot_accounts", "max_entrants", "min_rating", "max_rating", "code"),
+    "check_in_minutes",
+)
+_SIZES = (3, 4, 5, 6)
+_CLOCKS = (10, 15, 20, 30, 60, 300, 3600, 86400)
+_TIME = "%Y-%m-%d %H:%M"
+_GAPS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
+_BOT_FIELDS = {f"bots_{level}": level for level in Level.values}
+# Each round of a knockout about halves the field.
+_MOST_KNOCKOUT_ROUNDS = limits.MOST_ENTRANTS.bit_length()
+# The form's fields that make up one setting.
+_PARTS = {"bots": tuple(_BOT_FIELDS), "round_times": ("round_gap", "round_times")}
+
+
+def clock_label(seconds: int) -> str:
+    if seconds and seconds % 86400 == 0:
+        return ngettext("%(count)d day", "%(count)d days", seconds // 86400) % {"count": seconds // 86400}
+    if seconds and seconds % 3600 == 0:
+        return ngettext("%(count)d hour", "%(count)d hours", seconds // 3600) % {"count": seconds // 3600}
+    if seconds and seconds % 60 == 0:
+        return ngettext("%(count)d minute", "%(count)d minutes", seconds // 60) % {"count": seconds // 60}
+    return ngettext("%(count)d second", "%(count)d seconds", seconds) % {"count": seconds}
+
+
+class SettingsForm(forms.Form):
+    starts_at = forms.DateTimeField(
+        label=_("Start"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+    )
+    table_size = forms.TypedChoiceField(label=_("Players at a table"), coerce=int, widget=forms.RadioSelect)
+    move_seconds = forms.TypedChoiceField(label=_("Time for a move"), coerce=int)
+    round_gap = forms.ChoiceField(
+        label=_("Rounds start"),
+        required=False,
+        choices=[
+            ("", _("As soon as the one before ends")),
+            ("hour", _("Every hour")),
+            ("day", _("Every day at the same time")),
+            ("week", _("Every week at the same time")),
+            ("listed", _("At the times that I list")),
+        ],
+    )
+    round_times = forms.CharField(
+        label=_("Round times"),
+        required=False,
+        max_length=40 * limits.MOST_ROUNDS,
+        widget=forms.Textarea({"rows": 4}),
+        help_text=_("One a line, from the second round on, like 2030-01-31 19:00."),
+    )
+    reason = forms.CharField(
+        label=_("Reason for the change"),
+        required=False,
+        max_length=limits.MOST_REASON_LETTERS,
+        help_text=_("Everyone can read it in the log."),
+    )
+
+    def __init__(self, data: Any, tournament: Tournament, *, new: bool) -> None:
+        super().__init__(data, initial=_initial(tournament), label_suffix="")
+        self.new = new
+        self.fields.update(_model_fields(tournament))
+        self._offer("table_size", {size: str(size) for size in {*_SIZES, tournament.table_size}})
+        self._offer("move_seconds", {clock: clock_label(clock) for clock in {*_CLOCKS, tournament.move_seconds}})
+        zone = gettext("Time zone: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
+        self.fields["starts_at"].help_text = zone
+        for name, level in _BOT_FIELDS.items():
+            self.fields[name] = forms.IntegerField(
+                label=Level(level).label, required=False, min_value=0, max_value=limits.MOST_ENTRANTS
+            )
+        started = tournament.status != Tournament.Status.SCHEDULED
+        self.settings = [
+            name
+            for name in (editing.EDITABLE_WHILE_RUNNING if started else editing.EDITABLE)
+            if name in self.fields or name in _PARTS
+        ]
+        self.starts_at_now, self.rounds_now = tournament.starts_at, tournament.rounds
+        wanted = {part for name in self.settings for part in _PARTS.get(name, (name,))}
+        self.fields = {name: field for name, field in self.fields.items() if name in wanted or name == "reason"}
+        if new:
+            del self.fields["reason"]
+
+    @property
+    def bot_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _BOT_FIELDS if name in self.fields]
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """Takes a setting's name too, as the service uses."""
+        field = next(iter(_BOT_FIELDS)) if field == "bots" else field
+        super().add_error(field if field in self.fields else None, error)
+
+    def clean(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        values["bots"] = {level: values[name] for name, level in _BOT_FIELDS.items() if values.get(name)}
+        for name in "games_per_match", "check_in_minutes":
+            if values.get(name) is None:
+                values[name] = Tournament._meta.get_field(name).default
+        if "round_gap" in self.fields and not self.errors:
+            try:
+                values["round_times"] = list(self._round_times(values))
+            except forms.ValidationError as error:
+                self.add_error("round_times", error)
+        return values
+
+    def values(self) -> dict[str, Any]:
+        """The settings to save. An edit leaves out what wasn't touched, such as the seconds of a start."""
+        touched = set(self.changed_data)
+        return {
+            name: self.cleaned_data[name]
+            for name in self.settings
+            if self.new or touched.intersection(_PARTS.get(name, (name,))) or self._dropped(name)
+        }
+
+    def _dropped(self, name: str) -> bool:
+        return name == "round_times" and self.cleaned_data.get("format") == Format.ARENA
+
+    def _offer(self, name: str, choices: dict[int, str]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = sorted(choices.items())
+
+    def _round_times(self, values: dict[str, Any]) -> Iterator[datetime]:
+        if values.get("format") == Format.ARENA:
+            return
+        if values["round_gap"] == "listed":
+            for line in filter(None, map(str.strip, values["round_times"].splitlines())):
+                try:
+                    yield forms.DateTimeField().clean(line)
+                except forms.ValidationError as error:
+                    raise forms.ValidationError([f"{line[:40]}: {text}" for text in error.messages]) from None
+        elif gap := _GAPS.get(values["round_gap"]):
+            start = values.get("starts_at", self.starts_at_now)
+            if not timezone.now().year - 1 <= start.year <= limits.LAST_YEAR:
+                return  # The service names the fault in the start.
+            # Days and weeks keep the local time when the clocks change; hours are real hours.
+            start = timezone.localtime(start, None if gap.days else timezone.get_fixed_timezone(0))
+            knockout = values.get("format") == Format.KNOCKOUT
+            rounds = _MOST_KNOCKOUT_ROUNDS if knockout else values.get("rounds", self.rounds_now) or 1
+            yield from (start + gap * later for later in range(1, min(rounds, limits.MOST_ROUNDS)))
+
+
+def _initial(tournament: Tournament) -> dict[str, Any]:
+    initial = forms.model_to_dict(tournament, [*_MODEL_FIELDS, "table_size", "move_seconds"])
+    return {
+        **initial,
+        **{name: tournament.bots.get(level, 0) for name, level in _BOT_FIELDS.items()},
+        "starts_at": tournament.starts_at.replace(second=0, microsecond=0),
+        "round_gap": "listed" if tournament.round_times else "",
+        "round_times": "\n".join(f"{timezone.localtime(time):{_TIME}}" for time in tournament.round_times),
+    }
+
+
+def _model_fields(tournament: Tournament) -> dict[str, Any]:
+    fields: dict[str, Any] = forms.fields_for_model(
+        Tournament,
+        _MODEL_FIELDS,
+        widgets={"description": forms.Textarea({"rows": 3}), "format": forms.RadioSelect},
+        help_texts={"rounds": "", "minutes": "", "games_per_match": _("One game is mostly luck.")},
+    )
+    fields["variant"].queryset = Variant.objects.filter(Q(archived=False) | Q(id=tournament.variant_id))
+    fields["variant"].empty_label = None
+    fields["fillers"].choices = [("", _("None")), *Level.choices]
+    fields["games_per_match"].required = fields["check_in_minutes"].required = False
+    return fields

@@ -1,0 +1,36 @@
+"""The standings, a page at a time."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest
+
+from tournaments.models import Entry, Tournament
+from tournaments.pages import tables
+from tournaments.pages._support import link, number
+
+_PAGE = 30
+_LONGEST_SEARCH = 60
+
+
+def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
+    return {**lines(request, tournament, own, _PAGE), "to_watch": tables.to_watch(tournament)}
+
+
+def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size: int) -> dict[str, Any]:
+    """The entries from position `?from=` that match `?name=`. The viewer's own line is never left out."""
+    first, name = number(request, "from", 1), request.GET.get("name", "").strip()[:_LONGEST_SEARCH]
+    entries = tournament.entries.select_related("user").filter(position__gte=first).order_by("position")
+    if name:
+        entries = entries.filter(Q(user__username__icontains=name) | Q(bot_name__icontains=name))
+    found = list(entries[: size + 1])
+    shown = found[:size]
+    if own and own.position and own not in shown and shown and not name:
+        shown.insert(0 if own.position < first else len(shown), own)
+    return {
+        "lines": shown,
+        "search": name,
+        "searchable": bool(name) or tournament.entrants > size,
+        "previous_url": first > 1 and link(request, **{"from": 1 if name else max(1, first - size)}),
+        "next_url": len(found) > size and link(request, **{"from": found[size].position}),
+    }

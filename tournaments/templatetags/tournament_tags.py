@@ -1,0 +1,49 @@
+"""Tournaments on other apps' pages, and figures on their own."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import template
+from django.utils.formats import get_format
+
+from accounts.models import User
+from tournaments.models import Entry, Tournament
+from tournaments.pages.settings_form import clock_label
+
+register = template.Library()
+register.filter("duration", clock_label)
+
+_MOST_PODIUMS = 8
+_LOOK_AHEAD = 40
+
+
+@register.inclusion_tag("tournaments/_podiums.html")
+def podiums(user: User) -> dict[str, Any]:
+    """A player's latest top-three finishes, with the site's own events apart from those that users ran."""
+    entries = Entry.objects.filter(user=user, podium__isnull=False).select_related("tournament").order_by("-id")
+    return {
+        "official": list(entries.filter(tournament__official=True)[:_MOST_PODIUMS]),
+        "unofficial": list(entries.filter(tournament__official=False)[:_MOST_PODIUMS]),
+    }
+
+
+@register.inclusion_tag("tournaments/_next.html")
+def next_tournaments(count: int = 3) -> dict[str, Any]:
+    """The soonest tournaments that need no invitation and can still be joined, one from each schedule."""
+    open_ = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.SCHEDULED], code="")
+    soonest: dict[int | str, Tournament] = {}
+    for event in open_.select_related("variant").order_by("starts_at", "id")[:_LOOK_AHEAD]:
+        if event.joinable:
+            soonest.setdefault(event.schedule_id or event.id, event)
+    return {"events": list(soonest.values())[:count]}
+
+
+@register.filter
+def figure(value: float | Decimal | None, sign: str = "") -> str:
+    """To two decimals, without trailing zeros. `sign` "+" marks a gain."""
+    if value is None:
+        return ""
+    digits = f"{abs(value):.2f}".rstrip("0").rstrip(".")
+    if "." in digits:
+        digits = digits.replace(".", get_format("DECIMAL_SEPARATOR"))
+    return digits if digits == "0" else ("−" if value < 0 else sign) + digits
