@@ -1,14 +1,16 @@
 """What the tournament pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from punkbase.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn
+from punkbase.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, Refusal, TooMany
 from tournaments.models import Entry, Tournament
 from tournaments.services import access, editing
 
@@ -48,7 +50,11 @@ def link(request: HttpRequest, **changes: object) -> str:
     return f"{request.path}?{kept}" if kept else request.path
 
 
-def attempt(form: forms.Form, action: Callable[[], object]) -> bool:
+class ServiceForm(forms.Form):
+    refusal: Refusal | None = None
+
+
+def attempt(form: ServiceForm, action: Callable[[], object]) -> bool:
     """Runs `action` if the form is valid. A refusal goes on the form, so nothing typed is lost."""
     if not form.is_valid():
         return False
@@ -57,6 +63,19 @@ def attempt(form: forms.Form, action: Callable[[], object]) -> bool:
     except editing.BadSettings as refusal:
         for name, fault in refusal.faults.items():
             form.add_error(name, fault)
-    except (Invalid, Conflict, Forbidden, NotFound) as refusal:
+    except (Invalid, Conflict, Forbidden, NotFound, TooMany) as refusal:
         form.add_error(None, refusal.detail)
+        form.refusal = refusal
     return not form.errors
+
+
+def form_page(
+    request: HttpRequest, template: str, context: dict[str, Any], shown: Iterable[ServiceForm | None]
+) -> HttpResponse:
+    """A page of forms. If one of them ran into a limit, the answer is a 429."""
+    response = render(request, template, context)
+    for form in shown:
+        if form and isinstance(form.refusal, TooMany):
+            response.status_code = form.refusal.status
+            response["Retry-After"] = form.refusal.retry_after
+    return response

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 
 from tournaments import limits
-from tournaments.pages._support import attempt
+from tournaments.pages._support import ServiceForm, attempt
 
 
-class ReasonForm(forms.Form):
+class ReasonForm(ServiceForm):
     reason = forms.CharField(
         label=_("Reason"), max_length=limits.MOST_REASON_LETTERS, help_text=_("Everyone can read it in the log.")
     )
@@ -30,13 +30,13 @@ class AdjustmentForm(ReasonForm):
     field_order = ("points", "reason")
 
 
-class AnnouncementForm(forms.Form):
+class AnnouncementForm(ServiceForm):
     text = forms.CharField(
         label=_("Announcement"), max_length=limits.MOST_ANNOUNCEMENT_LETTERS, widget=forms.Textarea({"rows": 3})
     )
 
 
-class NameForm(forms.Form):
+class NameForm(ServiceForm):
     name = forms.CharField(label=_("Player's name"), max_length=60)
 
 
@@ -48,9 +48,9 @@ class Control:
     label: str
     help: str
     service: Callable[..., object]
-    form_class: type[forms.Form] = ReasonForm
+    form_class: type[ServiceForm] = ReasonForm
     danger: bool = False
-    form: forms.Form | None = None
+    form: ServiceForm | None = None
 
 
 def operate(request: HttpRequest, controls: Sequence[Control]) -> bool:

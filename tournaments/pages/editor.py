@@ -11,9 +11,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.models import Variant
-from punkbase.errors import Conflict, TooMany
+from punkbase.errors import Conflict
 from tournaments.models import Tournament
-from tournaments.pages._support import attempt, organised, signed_in
+from tournaments.pages._support import attempt, form_page, organised, signed_in
 from tournaments.pages.settings_form import SettingsForm
 from tournaments.services import editing
 
@@ -28,16 +28,10 @@ def create(request: HttpRequest) -> HttpResponse:
         return render(request, "tournaments/guest.html", status=403 if request.method == "POST" else 200)
     form = SettingsForm(request.POST if request.method == "POST" else None, _suggestion(), new=True)
     made: list[Tournament] = []
-    try:
-        if attempt(form, lambda: made.append(editing.create(user, **form.values()))):
-            messages.success(request, _("Your tournament is set. It will start and run by itself."))
-            return redirect(made[0])
-    except TooMany as refusal:
-        form.add_error(None, refusal.detail)
-        response = render(request, "tournaments/edit.html", {"form": form}, status=refusal.status)
-        response["Retry-After"] = refusal.retry_after
-        return response
-    return render(request, "tournaments/edit.html", {"form": form})
+    if attempt(form, lambda: made.append(editing.create(user, **form.values()))):
+        messages.success(request, _("Your tournament is set. It will start and run by itself."))
+        return redirect(made[0])
+    return form_page(request, "tournaments/edit.html", {"form": form}, [form])
 
 
 @require_http_methods(_FORM_METHODS)
@@ -50,7 +44,7 @@ def edit(request: HttpRequest, tournament_id: str) -> HttpResponse:
     if attempt(form, lambda: editing.edit(tournament.id, user, form.cleaned_data["reason"], **form.values())):
         messages.success(request, _("Saved."))
         return redirect(tournament)
-    return render(request, "tournaments/edit.html", {"form": form, "event": tournament})
+    return form_page(request, "tournaments/edit.html", {"form": form, "event": tournament}, [form])
 
 
 def _suggestion() -> Tournament:

@@ -47,10 +47,12 @@ def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpRespons
 
 
 def _controls(tournament: Tournament, user: User, entry: Entry) -> Iterator[Control]:
-    if tournament.over or entry.status == Entry.Status.REMOVED:
+    if entry.status == Entry.Status.REMOVED:
         return
-    if tournament.status == Tournament.Status.RUNNING:
+    if tournament.status in (Tournament.Status.RUNNING, Tournament.Status.FINISHED):
         adjust = partial(organising.adjust, tournament.id, user, entry.id)
         yield Control("adjust", _("Adjust points"), _("The standings show the change."), adjust, AdjustmentForm)
-    remove = partial(organising.remove, tournament.id, user, entry.id)
-    yield Control("remove", _("Remove this player"), _("They can't join again."), remove, danger=True)
+    # Before the start, house bots are a setting.
+    if not tournament.over and (entry.user_id or tournament.status == Tournament.Status.RUNNING):
+        remove = partial(organising.remove, tournament.id, user, entry.id)
+        yield Control("remove", _("Remove this player"), _("They can't join again."), remove, danger=True)

@@ -41,7 +41,7 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         "round_starts": [tournament.starts_at, *tournament.round_times][: tournament.rounds],
         "versus_total": tournament.people_score + tournament.bots_score,
         "entry": entry,
-        "organises": bool(user and access.may_organise(tournament, user)),
+        "organises": access.may_organise(tournament, request.user),
         "announcements": tournament.announcements.select_related("by")[:_LATEST_ANNOUNCEMENTS],
         **_TABS[tab](request, tournament, entry),
     }

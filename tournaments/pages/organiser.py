@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from punkbase.errors import Conflict, Invalid, NotFound
 from tournaments.models import Tournament
-from tournaments.pages._support import organised
+from tournaments.pages._support import form_page, organised
 from tournaments.pages.controls import AnnouncementForm, Control, NameForm, operate
 from tournaments.services import access, notices, organising
 
@@ -39,7 +39,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
         "appoints": access.may_appoint(tournament, user),
         "judges": access.may_judge(tournament, user),
     }
-    return render(request, "tournaments/organise.html", context)
+    return form_page(request, "tournaments/organise.html", context, (control.form for control in controls))
 
 
 def _take_back(request: HttpRequest, tournament: Tournament, user: User) -> None:

@@ -14,6 +14,7 @@ from games.models import Variant
 from tournaments import limits
 from tournaments.models import Format, Tournament
 from tournaments.models.settings import Level
+from tournaments.pages._support import ServiceForm
 from tournaments.services import editing
 
 _MODEL_FIELDS = (
@@ -23,7 +24,6 @@ _MODEL_FIELDS = (
 )
 _SIZES = (3, 4, 5, 6)
 _CLOCKS = (10, 15, 20, 30, 60, 300, 3600, 86400)
-_TIME = "%Y-%m-%d %H:%M"
 _GAPS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
 _BOT_FIELDS = {f"bots_{level}": level for level in Level.values}
 # Each round of a knockout about halves the field.
@@ -42,7 +42,7 @@ def clock_label(seconds: int) -> str:
     return ngettext("%(count)d second", "%(count)d seconds", seconds) % {"count": seconds}
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(ServiceForm):
     starts_at = forms.DateTimeField(
         label=_("Start"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     )
@@ -163,8 +163,16 @@ def _initial(tournament: Tournament) -> dict[str, Any]:
         **{name: tournament.bots.get(level, 0) for name, level in _BOT_FIELDS.items()},
         "starts_at": tournament.starts_at.replace(second=0, microsecond=0),
         "round_gap": "listed" if tournament.round_times else "",
-        "round_times": "\n".join(f"{timezone.localtime(time):{_TIME}}" for time in tournament.round_times),
+        "round_times": "\n".join(map(_local_text, tournament.round_times)),
     }
+
+
+def _local_text(time: datetime) -> str:
+    """Exact, so that a line that is left alone reads back as the same moment."""
+    local = timezone.localtime(time)
+    ambiguous = local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+    precision = "auto" if local.second or local.microsecond else "minutes"
+    return (local if ambiguous else local.replace(tzinfo=None)).isoformat(" ", precision)
 
 
 def _model_fields(tournament: Tournament) -> dict[str, Any]:
