@@ -85,7 +85,8 @@ def test_an_edit_changes_only_what_was_touched():
     path = url("edit", event)
     assert browser(make.user()).get(path).status_code == 403
     client = browser(event.organiser, zone="Asia/Kathmandu")
-    submit(client, path, bots_strong=2, round_gap="listed", reason="More of a fight")
+    response = submit(client, path, bots_strong=2, reason="More of a fight")
+    assert response.status_code == 302, response.context["form"].errors
     assert (event.log.get().changed, events.fresh(event).bots) == (["bots"], {"strong": 2})
     assert "More of a fight" in text(browser().get(url("log", event)))
 
