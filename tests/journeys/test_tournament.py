@@ -45,7 +45,9 @@ def test_a_scheduled_tournament_runs_itself(site, open_page, axe):
     site.sql("update tournaments_tournament set starts_at = now(), due_at = now() where name = %s", [name])
     played = []
     for _ in range(2):
-        phone.wait_for_url(lambda url: (table := TABLE.search(url)) and table[1] not in played, timeout=60_000)
+        phone.wait_for_url(
+            lambda url: (table := TABLE.search(url)) and table[1] not in played, timeout=60_000
+        )
         played.append(TABLE.search(phone.url)[1])
         expect(desk.locator(f'a[href="/tables/{played[-1]}/"]')).to_have_text("Watch")
         play_out(player, played[-1])

@@ -30,14 +30,20 @@ def calendar(tournament: Tournament, url: str) -> bytes:
         event.add("uid", f"{tournament.id}-{number}@{urlsplit(url).hostname}")
         event.add("sequence", changes)
         if number == 1 and tournament.check_in_minutes:
-            event.add_component(_alarm(_("Check-in is open."), timedelta(minutes=tournament.check_in_minutes)))
+            event.add_component(
+                _alarm(_("Check-in is open."), timedelta(minutes=tournament.check_in_minutes))
+            )
         document.add_component(event)
     return bytes(document.to_ical())
 
 
 def _event(tournament: Tournament, title: str, start: datetime, rounds: int, url: str) -> Event:
     game = _BRISK_GAME + timedelta(seconds=tournament.bank)
-    length = timedelta(minutes=tournament.minutes) if tournament.minutes else game * tournament.games_per_match * rounds
+    length = (
+        timedelta(minutes=tournament.minutes)
+        if tournament.minutes
+        else game * tournament.games_per_match * rounds
+    )
     event = Event()
     event.add("dtstamp", timezone.now())
     event.add("dtstart", start.astimezone(UTC))

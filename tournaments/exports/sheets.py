@@ -23,7 +23,18 @@ def standings_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
 
 def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
     """A row for each seat of each finished game: all that the standings are made from, bar adjustments."""
-    yield ("round", "table", "game", "entry", "player", "place", "card_points", "points", "forfeit", "annulled")
+    yield (
+        "round",
+        "table",
+        "game",
+        "entry",
+        "player",
+        "place",
+        "card_points",
+        "points",
+        "forfeit",
+        "annulled",
+    )
     finished = tournament.games.filter(finished_at__isnull=False).order_by("id")
     last = 0
     while games := list(finished.filter(id__gt=last).values_list("id", flat=True)[:_BATCH]):

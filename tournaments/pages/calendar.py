@@ -36,7 +36,9 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
     entries = Entry.objects.filter(user=user, tournament__in=tournaments) if user else Entry.objects.none()
     own = {entry.tournament_id: entry for entry in entries}
     winners = Entry.objects.filter(
-        tournament__in=[event for event in tournaments if event.status == Status.FINISHED], position=1, podium=1
+        tournament__in=[event for event in tournaments if event.status == Status.FINISHED],
+        position=1,
+        podium=1,
     )
     won = {entry.tournament_id: entry for entry in winners.select_related("user")}
     context = {
@@ -61,7 +63,9 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
 
 def _chosen(tab: str, user: User | None, day: date | None) -> QuerySet[Tournament]:
     if tab == "mine" and user:
-        ids = user.entries.values("tournament").union(user.organised.values("id"), user.co_organised.values("id"))
+        ids = user.entries.values("tournament").union(
+            user.organised.values("id"), user.co_organised.values("id")
+        )
         return Tournament.objects.filter(id__in=ids)
     if tab == "finished":
         return Tournament.objects.filter(status=Status.FINISHED)
@@ -76,7 +80,9 @@ def _after(last_id: str, events: QuerySet[Tournament], *, newest_first: bool) ->
     if last is None:
         return events
     if newest_first:
-        return events.filter(Q(starts_at__lt=last.starts_at) | Q(id__lt=last.id), starts_at__lte=last.starts_at)
+        return events.filter(
+            Q(starts_at__lt=last.starts_at) | Q(id__lt=last.id), starts_at__lte=last.starts_at
+        )
     return events.filter(Q(starts_at__gt=last.starts_at) | Q(id__gt=last.id), starts_at__gte=last.starts_at)
 
 

@@ -8,14 +8,15 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-
 from tournaments import limits
 from tournaments.pages._support import ServiceForm, attempt
 
 
 class ReasonForm(ServiceForm):
     reason = forms.CharField(
-        label=_("Reason"), max_length=limits.MOST_REASON_LETTERS, help_text=_("Everyone can read it in the log.")
+        label=_("Reason"),
+        max_length=limits.MOST_REASON_LETTERS,
+        help_text=_("Everyone can read it in the log."),
     )
 
 
@@ -32,7 +33,9 @@ class AdjustmentForm(ReasonForm):
 
 class AnnouncementForm(ServiceForm):
     text = forms.CharField(
-        label=_("Announcement"), max_length=limits.MOST_ANNOUNCEMENT_LETTERS, widget=forms.Textarea({"rows": 3})
+        label=_("Announcement"),
+        max_length=limits.MOST_ANNOUNCEMENT_LETTERS,
+        widget=forms.Textarea({"rows": 3}),
     )
 
 

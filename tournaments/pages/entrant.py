@@ -51,7 +51,9 @@ def _controls(tournament: Tournament, user: User, entry: Entry) -> Iterator[Cont
         return
     if tournament.status in (Tournament.Status.RUNNING, Tournament.Status.FINISHED):
         adjust = partial(organising.adjust, tournament.id, user, entry.id)
-        yield Control("adjust", _("Adjust points"), _("The standings show the change."), adjust, AdjustmentForm)
+        yield Control(
+            "adjust", _("Adjust points"), _("The standings show the change."), adjust, AdjustmentForm
+        )
     # Before the start, house bots are a setting.
     if not tournament.over and (entry.user_id or tournament.status == Tournament.Status.RUNNING):
         remove = partial(organising.remove, tournament.id, user, entry.id)

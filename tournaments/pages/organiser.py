@@ -68,10 +68,14 @@ def _controls(tournament: Tournament, user: User) -> Iterator[Control]:
         yield Control("start", _("Start now"), help_, partial(organising.start_early, tournament.id, user))
     elif tournament.paused_at:
         help_ = _("Tables are seated again.")
-        yield Control("resume", _("Resume the tournament"), help_, partial(organising.resume, tournament.id, user))
+        yield Control(
+            "resume", _("Resume the tournament"), help_, partial(organising.resume, tournament.id, user)
+        )
     else:
         help_ = _("Running games go on, but no new table is seated.")
-        yield Control("pause", _("Pause the tournament"), help_, partial(organising.pause, tournament.id, user))
+        yield Control(
+            "pause", _("Pause the tournament"), help_, partial(organising.pause, tournament.id, user)
+        )
     if access.may_appoint(tournament, user):
         help_ = _("They can run the tournament with you.")
         appoint = partial(organising.appoint, tournament.id, user)

@@ -78,7 +78,9 @@ class SettingsForm(ServiceForm):
         self.new = new
         self.fields.update(_model_fields(tournament))
         self._offer("table_size", {size: str(size) for size in {*_SIZES, tournament.table_size}})
-        self._offer("move_seconds", {clock: clock_label(clock) for clock in {*_CLOCKS, tournament.move_seconds}})
+        self._offer(
+            "move_seconds", {clock: clock_label(clock) for clock in {*_CLOCKS, tournament.move_seconds}}
+        )
         zone = gettext("Time zone: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
         self.fields["starts_at"].help_text = zone
         for name, level in _BOT_FIELDS.items():
@@ -93,7 +95,9 @@ class SettingsForm(ServiceForm):
         ]
         self.starts_at_now, self.rounds_now = tournament.starts_at, tournament.rounds
         wanted = {part for name in self.settings for part in _PARTS.get(name, (name,))}
-        self.fields = {name: field for name, field in self.fields.items() if name in wanted or name == "reason"}
+        self.fields = {
+            name: field for name, field in self.fields.items() if name in wanted or name == "reason"
+        }
         if new:
             del self.fields["reason"]
 

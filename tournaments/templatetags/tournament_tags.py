@@ -20,7 +20,9 @@ _LOOK_AHEAD = 40
 @register.inclusion_tag("tournaments/_podiums.html")
 def podiums(user: User) -> dict[str, Any]:
     """A player's latest top-three finishes, with the site's own events apart from those that users ran."""
-    entries = Entry.objects.filter(user=user, podium__isnull=False).select_related("tournament").order_by("-id")
+    entries = (
+        Entry.objects.filter(user=user, podium__isnull=False).select_related("tournament").order_by("-id")
+    )
     return {
         "official": list(entries.filter(tournament__official=True)[:_MOST_PODIUMS]),
         "unofficial": list(entries.filter(tournament__official=False)[:_MOST_PODIUMS]),
@@ -30,7 +32,9 @@ def podiums(user: User) -> dict[str, Any]:
 @register.inclusion_tag("tournaments/_next.html")
 def next_tournaments(count: int = 3) -> dict[str, Any]:
     """The soonest tournaments that need no invitation and can still be joined, one from each schedule."""
-    open_ = Tournament.objects.filter(status__in=[Tournament.Status.RUNNING, Tournament.Status.SCHEDULED], code="")
+    open_ = Tournament.objects.filter(
+        status__in=[Tournament.Status.RUNNING, Tournament.Status.SCHEDULED], code=""
+    )
     soonest: dict[int | str, Tournament] = {}
     for event in open_.select_related("variant").order_by("starts_at", "id")[:_LOOK_AHEAD]:
         if event.joinable:

@@ -32,14 +32,18 @@ def rows(data, delimiter=","):
 
 
 @pytest.mark.parametrize(
-    "name", ["=1+1", "+A1", "-x", "@SUM(A1)", " =1", "\tx", "＝1", "007", "1e5", "3-4", "Mar-1", "1may", "TRUE"]
+    "name",
+    ["=1+1", "+A1", "-x", "@SUM(A1)", " =1", "\tx", "＝1", "007", "1e5", "3-4", "Mar-1", "1may", "TRUE"],
 )
 def test_text_that_a_spreadsheet_would_change_is_marked_as_text(name):
     assert written(name) == f"'{name}\r\n"
 
 
 def test_other_cells_are_left_alone():
-    assert written("Милош", "Marko1", "a,b", -0.25, 6.0, 100.0, -1e-9, None) == 'Милош,Marko1,"a,b",-0.25,6,100,0,\r\n'
+    assert (
+        written("Милош", "Marko1", "a,b", -0.25, 6.0, 100.0, -1e-9, None)
+        == 'Милош,Marko1,"a,b",-0.25,6,100,0,\r\n'
+    )
     assert written("a;b", 4.5, decimal_comma=True) == '"a;b";4,5\r\n'
 
 
@@ -58,7 +62,9 @@ def test_the_standings_can_be_recomputed_from_the_results(worker, monkeypatch):
     assert len(standings) == 6
 
     serbian = rows(download("standings_csv", event, accept_language="sr-Latn"), delimiter=";")
-    assert [row["card_share"] for row in serbian] == [row["card_share"].replace(".", ",") for row in standings]
+    assert [row["card_share"] for row in serbian] == [
+        row["card_share"].replace(".", ",") for row in standings
+    ]
 
     records = [json.loads(line) for line in download("records", event).splitlines()]
     assert {record["table"] for record in records} == {row["game"] for row in results}

@@ -58,7 +58,9 @@ def test_mine_has_what_i_joined_or_organise():
     assert browser().get("/tournaments/mine/").url.startswith("/accounts/sign-in/")
 
 
-@pytest.mark.parametrize("query", ["day=0001-01-01", "day=9999-12-31", "month=2999-12", "month=x", "after=%ED%A0%80"])
+@pytest.mark.parametrize(
+    "query", ["day=0001-01-01", "day=9999-12-31", "month=2999-12", "month=x", "after=%ED%A0%80"]
+)
 def test_a_mangled_link_still_shows_the_calendar(query):
     assert "Tournaments" in text(browser(zone="Pacific/Kiritimati").get(f"/tournaments/?{query}"))
 
@@ -79,8 +81,13 @@ def test_podiums_tell_official_events_from_players_own():
     me = make.user()
     assert tag("{% podiums me %}", me=me).strip() == ""
     for name, official, podium in ("Daily", True, 2), ("Kitchen", False, 1), ("Lost", False, None):
-        Entry.objects.filter(tournament=events.event([me], name=name, official=official)).update(podium=podium)
+        Entry.objects.filter(tournament=events.event([me], name=name, official=official)).update(
+            podium=podium
+        )
     html = tag("{% podiums me %}", me=me)
-    order = [html.index(part) for part in ("Official", "Daily", "Second place", "Players", "Kitchen", "First place")]
+    order = [
+        html.index(part)
+        for part in ("Official", "Daily", "Second place", "Players", "Kitchen", "First place")
+    ]
     assert order == sorted(order)
     assert "Lost" not in html

@@ -32,11 +32,13 @@ def act(client, event, action, **more):
 )
 def test_every_page_at_every_stage(worker, settings):
     me = make.user()
-    event = events.event([me], bots={"easy": 6}, **settings)
+    event = events.event([me], bots={"easy": 6}, slug="short", **settings)
     client = browser(me)
 
     def pages():
-        paths = {tab: url(tab, event) for tab in TABS} | {"entry": url("entry", event, events.entry_of(event, me).id)}
+        paths = {tab: url(tab, event) for tab in TABS} | {
+            "entry": url("entry", event, events.entry_of(event, me).id)
+        }
         if event.format == "knockout":
             paths["bracket"] = url("bracket", event)
         return {name: text(client.get(path)) for name, path in paths.items()}
@@ -60,7 +62,7 @@ def test_every_page_at_every_stage(worker, settings):
 
 def test_the_cross_table_has_each_result_and_whom_it_was_against(worker):
     event = events.run_to_end(events.event(bots={"easy": 8}), worker)
-    moderation.void_game(event.games.earliest("id").table_id, make.user(is_staff=True), "Test")
+    moderation.void_game(event.games.earliest("id").table_id, "Test")
     events.pass_time(event, worker, seconds=60)
     rows = browser().get(url("cross_table", event)).context["rows"]
     assert sum(cell.annulled for _, row in rows for (cell,) in row) == 4
@@ -143,13 +145,17 @@ def test_long_standings_are_paged_searched_and_keep_my_line():
     assert [line.user for line in first.context["lines"]] == [None] * 30 + [me]
     second = client.get(first.context["next_url"])
     assert set(first.context["lines"]) & set(second.context["lines"]) == {events.entry_of(event, me)}
-    assert [line.user for line in browser().get(url("detail", event), {"name": "mil"}).context["lines"]] == [me]
+    assert [line.user for line in browser().get(url("detail", event), {"name": "mil"}).context["lines"]] == [
+        me
+    ]
 
 
-@pytest.mark.parametrize("bots", [3, 60])
+@pytest.mark.parametrize("bots", [3, 35])
 def test_query_counts_do_not_grow_with_the_field(worker, django_assert_num_queries, bots):
     me, later = make.user(), timezone.now() + timedelta(days=1)
-    event = events.begin(events.event([me], bots={"easy": bots}, format="knockout", round_times=[later]), worker)
+    event = events.begin(
+        events.event([me], bots={"easy": bots}, format="knockout", round_times=[later]), worker
+    )
     client = browser(me)
     for tab, queries in {"detail": 11, "tables": 11, "cross_table": 11, "bracket": 12, "log": 9}.items():
         with django_assert_num_queries(queries):

@@ -17,18 +17,29 @@ NEW = "/tournaments/new/"
 def submit(client, path, **changes):
     """Sends the form as it was shown, but for `changes`."""
     make.variant()
-    shown = {field.name: field.value() for field in client.get(path).context["form"]}
-    values = {name: value for name, value in (shown | changes).items() if value is not None and value is not False}
+    zone = client.cookies.get("time_zone")
+    with timezone.override(zone and zone.value):
+        shown = {field.name: field.value() for field in client.get(path).context["form"]}
+    values = {
+        name: value for name, value in (shown | changes).items() if value is not None and value is not False
+    }
     return client.post(path, values)
 
 
 def control(client, path, control, **values):
-    return client.post(path, {"control": control, **{f"{control}-{key}": value for key, value in values.items()}})
+    return client.post(
+        path, {"control": control, **{f"{control}-{key}": value for key, value in values.items()}}
+    )
 
 
 @pytest.mark.parametrize(
     ("format_", "length"),
-    [("swiss", (5, None, 1)), ("league", (5, None, 1)), ("knockout", (None, None, 3)), ("arena", (None, 45, 1))],
+    [
+        ("swiss", (5, None, 1)),
+        ("league", (5, None, 1)),
+        ("knockout", (None, None, 3)),
+        ("arena", (None, 45, 1)),
+    ],
 )
 def test_a_name_is_all_that_it_takes(format_, length):
     me = make.user()
@@ -41,7 +52,9 @@ def test_a_name_is_all_that_it_takes(format_, length):
 
 def test_a_weekly_league_keeps_its_local_time_when_the_clocks_change():
     client = browser(make.user(), zone="Europe/Belgrade")
-    submit(client, NEW, name="Liga", format="league", rounds=3, starts_at="2090-03-14T19:00", round_gap="week")
+    submit(
+        client, NEW, name="Liga", format="league", rounds=3, starts_at="2090-03-14T19:00", round_gap="week"
+    )
     event = Tournament.objects.get(name="Liga")
     times = [datetime(2090, 3, day, hour, tzinfo=UTC) for day, hour in [(14, 18), (21, 18), (28, 17)]]
     assert [event.starts_at, *event.round_times] == times
@@ -104,7 +117,14 @@ def test_each_control_needs_a_reason_and_reaches_the_public_log(worker):
     client, desk = browser(event.organiser), url("organise", event)
     entry = url("entry", event, event.entries.earliest("id").id)
     assert "This field is required." in text(control(client, desk, "start", reason=" "))
-    steps = [(desk, "start"), (desk, "pause"), (desk, "resume"), (entry, "adjust"), (entry, "remove"), (desk, "cancel")]
+    steps = [
+        (desk, "start"),
+        (desk, "pause"),
+        (desk, "resume"),
+        (entry, "adjust"),
+        (entry, "remove"),
+        (desk, "cancel"),
+    ]
     for path, name in steps:
         assert control(client, path, name, reason=f"Why {name}", points="-1.5").status_code == 302
     assert [line.action for line in event.log.order_by("id")] == [name for _, name in steps]
