@@ -21,14 +21,14 @@ MOST_LISTED = 5000
 _MOST_SELECTED = 500
 
 
-class _CappedPaginator(Paginator):  # type: ignore[type-arg]
+class _CappedPaginator(Paginator):
     @cached_property
     def count(self) -> int:
         rows: Any = self.object_list
         return int(rows.order_by().values("pk")[:MOST_LISTED].count())
 
 
-class FastAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class FastAdmin(admin.ModelAdmin):
     """Counts and pages through the first `MOST_LISTED` rows only; search and filters reach the rest."""
 
     paginator = _CappedPaginator

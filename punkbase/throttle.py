@@ -30,8 +30,11 @@ class Limit:
             return
 
         def count(client: Redis) -> list[int]:
-            name = self._name(key)
-            return client.pipeline().incr(name).expire(name, self.seconds, nx=True).pttl(name).execute()
+            name, commands = self._name(key), client.pipeline()
+            commands.incr(name)
+            commands.expire(name, self.seconds, nx=True)
+            commands.pttl(name)
+            return commands.execute()
 
         if (answer := redis.attempt(count)) and answer[0] > self.count:
             raise too_fast(answer[2] / 1000)
@@ -41,9 +44,8 @@ class Limit:
         if not settings.PUNK_THROTTLE:
             return
         name = self._name(key)
-        answer = redis.attempt(lambda client: client.pipeline().get(name).pttl(name).execute())
-        if answer and int(answer[0] or 0) >= self.count:
-            raise too_fast(answer[1] / 1000)
+        if int(redis.attempt(lambda client: client.get(name)) or 0) >= self.count:
+            raise too_fast((redis.attempt(lambda client: client.pttl(name)) or 0) / 1000)
 
     def _name(self, key: str | int) -> str:
         digest = hashlib.sha256(str(key).encode(errors="replace")).hexdigest()[:32]

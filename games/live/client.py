@@ -43,7 +43,10 @@ class Client:
 
     async def serve(self, write: Callable[[str], Awaitable[None]], read: Coroutine[Any, Any, None]) -> int:
         """Writes messages until `read` returns or the client is closed, and gives the close code."""
-        tasks = [asyncio.create_task(self._write_all(write)), asyncio.create_task(read)]
+        tasks: list[asyncio.Future[Any]] = [
+            asyncio.create_task(self._write_all(write)),
+            asyncio.create_task(read),
+        ]
         try:
             done, _pending = await asyncio.wait([*tasks, self._closed], return_when=asyncio.FIRST_COMPLETED)
         finally:

@@ -7,6 +7,7 @@ holds all clocks, and whoever finds it stale gives the time back before removing
 import logging
 import time
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Min
@@ -51,8 +52,9 @@ def pulse(kind: Pulse.Kind, name: str) -> None:
 
 
 def _give_back(since: datetime, now: datetime) -> None:
+    values: dict[str, Any] = {"latest": now + _RECONNECT, "lost": now - since + _EXTRA}
     with connection.cursor() as cursor:
-        cursor.execute(_GIVE_BACK, {"latest": now + _RECONNECT, "lost": now - since + _EXTRA})
+        cursor.execute(_GIVE_BACK, values)
         if cursor.rowcount:
             seconds = (now - since).total_seconds()
             log.warning(

@@ -10,9 +10,14 @@ from django.utils.translation import gettext as _
 
 from games.engine import Game, Move, make_record
 from games.models import LoggedMove, Seat, Table
+from punkbase import sql
 from punkbase.errors import Conflict
 
 _BATCH = 50
+_LOGS = """
+    SELECT table_id, turn, card, keep, made_by FROM games_loggedmove
+    WHERE table_id = ANY(%s) ORDER BY table_id, turn, seat
+"""
 
 _Row = tuple[str, int, int | None, list[int] | None, str]
 
@@ -44,8 +49,7 @@ def records_of(tables: QuerySet[Table]) -> Iterator[dict[str, Any]]:
 
 def _logs(table_ids: list[str]) -> dict[str, list[_Row]]:
     logs: dict[str, list[_Row]] = defaultdict(list)
-    rows = LoggedMove.objects.filter(table_id__in=table_ids).order_by("table_id", "turn", "seat")
-    for row in rows.values_list("table_id", "turn", "card", "keep", "made_by"):
+    for row in sql.run(_LOGS, [table_ids]):
         logs[row[0]].append(row)
     return logs
 

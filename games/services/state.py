@@ -6,11 +6,26 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from games.engine import Game
-from games.models import Seat, Table
+from games.models import Seat, Table, Variant
 from games.running import Running
 from games.services import records, store
+from punkbase import sql
 from punkbase.errors import NotFound
 from punkbase.ids import is_short_id
+
+_TABLE = sql.Columns(Table, "t")
+_VARIANT = sql.Columns(Variant, "variant", at=_TABLE.end)
+_SEAT = sql.Columns(Seat, "seat", at=_VARIANT.end)
+# One statement, so that the table, its seats and its game are all from the same instant.
+_LOAD = f"""
+    SELECT {_TABLE}, {_VARIANT}, {_SEAT}, rematch.id, {store.COLUMNS}
+    FROM games_table t
+    JOIN games_variant variant ON variant.id = t.variant_id
+    LEFT JOIN games_seat seat ON seat.table_id = t.id
+    LEFT JOIN games_table rematch ON rematch.rematch_of_id = t.id
+    LEFT JOIN games_livegame live ON live.table_id = t.id
+    WHERE t.id = %s ORDER BY seat.position, seat.id
+"""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -52,18 +67,15 @@ class TableState:
 
 
 def load_table(table_id: str) -> TableState:
-    tables = Table.objects.select_related("variant", "live", "rematch")
-    while True:
-        table = tables.filter(pk=table_id).order_by().first() if is_short_id(table_id) else None
-        if table is None:
-            raise no_such_table()
-        seats = list(table.seats.all())
-        # The game may have started between the two queries.
-        if table.started_at or all(seat.position is None for seat in seats):
-            break
-    live, rematch = getattr(table, "live", None), getattr(table, "rematch", None)
+    rows = sql.run(_LOAD, [table_id]) if is_short_id(table_id) else []
+    if not rows:
+        raise no_such_table()
+    table = _TABLE.read(rows[0])
+    table.variant = _VARIANT.read(rows[0])
+    seats = [_SEAT.read(row) for row in rows if row[_VARIANT.end] is not None]
+    rematch, *live = rows[0][_SEAT.end :]
     ended = records.game_of(table, seats) if table.status == Table.Status.FINISHED else None
-    return TableState(table, seats, live and store.from_row(live), ended, rematch and rematch.id)
+    return TableState(table, seats, store.from_row(*live) if live[0] else None, ended, rematch)
 
 
 def visible_table(table_id: str, user_id: int | None, key: str | None = None) -> TableState:

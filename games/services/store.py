@@ -1,25 +1,20 @@
-"""Reading and writing a running game's row and its move log.
-
-This is the hottest code on the site, so it is SQL: building a query with the ORM costs more than running it.
-"""
+"""Reading and writing a running game's row and its move log: the hottest statements on the site."""
 
 from datetime import UTC, datetime
 from typing import Any
 
 import orjson
-from django.db import connection
 
 from games.engine import Game
 from games.models import LiveGame
 from games.running import Laid, Running
+from punkbase import sql
 
-_READ = """
-    SELECT position, laid::text, version, date_part('epoch', clock_starts_at)
-    FROM games_livegame WHERE table_id = %s
-"""
+COLUMNS = "live.position, live.laid::text, live.version, date_part('epoch', live.clock_starts_at)"
+_READ = f"SELECT {COLUMNS} FROM games_livegame live WHERE table_id = %s"
 _LOG = """
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
-    SELECT %(table)s, turn, seat, card, keep, to_timestamp(at), made_by
+    SELECT %(table)s::text, turn, seat, card, keep, to_timestamp(at), made_by
     FROM json_to_recordset(%(moves)s::json)
         AS moves (turn smallint, seat smallint, card smallint, keep smallint[], at float8, made_by text)
 """
@@ -40,7 +35,7 @@ _APPEND = """
     )
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
     SELECT table_id, turn, %(seat)s, %(card)s::smallint, %(keep)s::smallint[], to_timestamp(%(at)s), %(by)s
-    FROM live
+    FROM live RETURNING 1
 """
 _VERSIONS = """
     SELECT id, COALESCE(live.version, games_table.version), waiting
@@ -66,29 +61,21 @@ def create(table_id: str, running: Running, now: float) -> None:
     )
 
 
-def from_row(live: LiveGame) -> Running:
-    return Running.from_json(
-        orjson.loads(live.position), live.laid, live.version, live.clock_starts_at.timestamp()
-    )
+def from_row(position: bytes, laid: str, version: int, clock_starts: float) -> Running:
+    """From the `COLUMNS` of a row."""
+    return Running.from_json(orjson.loads(position), orjson.loads(laid), version, clock_starts)
 
 
 def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | None:
     """The game, if it is running. With `lock`, nobody else can change it until this transaction ends."""
-    with connection.cursor() as cursor:
-        locking = " FOR UPDATE" if wait else " FOR UPDATE SKIP LOCKED"
-        cursor.execute(_READ + locking if lock else _READ, [table_id])
-        row = cursor.fetchone()
-    if row is None:
-        return None
-    position, laid, version, starts = row
-    return Running.from_json(orjson.loads(position), orjson.loads(laid), version, starts)
+    locking = " FOR UPDATE" if wait else " FOR UPDATE SKIP LOCKED"
+    rows = sql.run(_READ + locking if lock else _READ, [table_id])
+    return from_row(*rows[0]) if rows else None
 
 
 def versions(table_ids: list[str]) -> list[tuple[str, int, int | None]]:
     """Each table's id, version and, if it is running, the bits of the seats yet to move."""
-    with connection.cursor() as cursor:
-        cursor.execute(_VERSIONS, [table_ids])
-        return list(cursor.fetchall())
+    return sql.run(_VERSIONS, [table_ids])
 
 
 def save(table_id: str, running: Running, now: float) -> None:
@@ -108,8 +95,7 @@ def save(table_id: str, running: Running, now: float) -> None:
             "due": running.due(now),
             "position": orjson.dumps(running.position(with_seed=True)),
         }
-    with connection.cursor() as cursor:
-        cursor.execute(_CLOSE if running.over else _SAVE, values)
+    sql.run(_CLOSE if running.over else _SAVE, values)
 
 
 def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:
@@ -121,12 +107,10 @@ def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:
         "bit": 1 << seat,
         "laid": orjson.dumps({str(seat): [*laid]}).decode(),
         "at": laid.at,
-        "by": laid.by,
+        "by": str(laid.by),
         **_card_or_keep(laid),
     }
-    with connection.cursor() as cursor:
-        cursor.execute(_APPEND, values)
-        return bool(cursor.rowcount)
+    return bool(sql.run(_APPEND, values))
 
 
 def _card_or_keep(laid: Laid) -> dict[str, Any]:
@@ -138,5 +122,4 @@ def _card_or_keep(laid: Laid) -> dict[str, Any]:
 
 
 def save_results(table_id: str, game: Game, now: datetime) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_RESULTS, [list(game.scores), list(game.places), now, table_id])
+    sql.run(_RESULTS, [list(game.scores), list(game.places), now, table_id])
