@@ -91,7 +91,7 @@ class _ReadOnlyAdmin(FastAdmin):
 
 @admin.register(Change)
 class ChangeAdmin(_ReadOnlyAdmin):
-    list_display = ("order", "played_at", "table", "ladder", "user", "movement", "score", "standing")
+    list_display = ("order", "table", "user", "ladder", "movement", "score", "standing", "played_at")
     list_filter = ("ladder",)
     list_select_related = ("user", "game__table")
     ordering = ("-id",)
@@ -120,7 +120,7 @@ class ChangeAdmin(_ReadOnlyAdmin):
 
     @admin.display(description=_("rating"))
     def movement(self, change: Change) -> str:
-        return f"{change.before:.1f} → {change.after:.1f} ({change.change:+.1f})"
+        return f"{change.after:.1f}\N{NO-BREAK SPACE}({change.change:+.1f})"
 
     @admin.display(description=_("actual / expected"))
     def score(self, change: Change) -> str:

@@ -57,7 +57,7 @@ class Change(models.Model):
 
     class Meta:
         verbose_name = _("ledger row")
-        verbose_name_plural = _("ledger")
+        verbose_name_plural = _("ledger rows")
         constraints = (models.UniqueConstraint(fields=["game", "ladder", "user"], name="one_change_a_game"),)
         indexes = (models.Index(fields=["user", "ladder", "-game"], name="change_history"),)
 

@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "ledger row",
-                "verbose_name_plural": "ledger",
+                "verbose_name_plural": "ledger rows",
                 "indexes": [models.Index(fields=["user", "ladder", "-game"], name="change_history")],
                 "constraints": [
                     models.UniqueConstraint(fields=("game", "ladder", "user"), name="one_change_a_game")
