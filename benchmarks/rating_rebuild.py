@@ -3,7 +3,8 @@
     python -m benchmarks.rating_rebuild [--games 100000] [--users 10000]
 
 It starts a database of its own and fills the ledger with the inputs of games of four people, so the first
-rebuild has to write every row. One player, whose pages are the ones timed, is in a twentieth of all games.
+rebuild has to write every row, as after voiding the oldest game.
+One player, whose pages are the ones timed, is in a twentieth of all games.
 """
 
 import argparse
@@ -112,10 +113,8 @@ def measure(games: int, users: int) -> None:
     analyse()
     rebuild = import_string("ratings.services.rebuild.rebuild")
     timed("Rebuild, every row rewritten", rebuild)
-    timed("Rebuild, nothing changed", rebuild)
-    apps.get_model("games.Table").objects.filter(pk="t0").update(voided_at=datetime.now(UTC))
-    timed("Rebuild, first game voided", rebuild)
     analyse()
+    timed("Rebuild, nothing changed", rebuild)
     timed(f"Rating {_FRESH_GAMES} more games", import_string("ratings.services.ledger.rate_missed"))
     timed("The sweep, with nothing to do", import_string("ratings.tasks.sweep"))
 

@@ -32,7 +32,7 @@ def _check_may_void(request: Any) -> None:
 
 def _log_voids(request: Any, tables: list[Table], reason: str) -> None:
     """In each table's own history too, whichever list the admin started from."""
-    LogEntry.objects.log_actions(request.user.pk, tables, CHANGE, f"{_('Void the game')}: {reason}")  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(request.user.pk, tables, CHANGE, f"{_('Void the game')}: {reason}")
     text = ngettext(
         "%(count)d game was voided. The ratings are being rebuilt without it.",
         "%(count)d games were voided. The ratings are being rebuilt without them.",

@@ -11,7 +11,7 @@ from ratings.services.table import STATUSES, SeatRating
 
 
 class _Points(serializers.FloatField):
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         return round(value, 2)
 
 

@@ -38,4 +38,4 @@ class Summary:
     @property
     def url(self) -> str | None:
         """The page of the leaderboard that this player is on."""
-        return self.board and board_url(self.board, around=self.rating.user.username) + "#found"
+        return board_url(self.board, around=self.rating.user.username) + "#found" if self.board else None

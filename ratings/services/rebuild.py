@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
+import orjson
 from django.db import connection, transaction
-from django.db.models import QuerySet
-from psycopg import Cursor
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from ratings.models import Change, RatedGame, Rating
 from ratings.pairs import LADDERS
@@ -108,32 +109,38 @@ def _replay(orders: list[int], standings: _Standings) -> Iterator[_Correction]:
     rows: Any = (
         Change.objects.filter(game__gte=orders[0], game__lte=orders[-1])
         .order_by("game_id", "ladder")
-        .values_list("game", "ladder", "played_at", "pk", "user", "pairs", *Outputs._fields)
+        .values_list(
+            "game", "ladder", "played_at", "pk", "user", Cast("pairs", TextField()), *Outputs._fields
+        )
     )
     for (order, ladder, at), group in itertools.groupby(rows, itemgetter(0, 1, 2)):
         if order not in wanted:
             continue
-        game = [row[3:] for row in group]
-        steps = apply_game(standings[ladder], {user: pairs for _, user, pairs, *_ in game}, at)
-        for pk, user, _, *stored in game:
+        game = [(row[3], row[4], orjson.loads(row[5]), row[6:]) for row in group]
+        steps = apply_game(standings[ladder], {user: pairs for _, user, pairs, _ in game}, at)
+        for pk, user, _, stored in game:
             standings[ladder][user] = steps[user].standing
-            if (outputs := Outputs.of(steps[user])) != tuple(stored):
+            if (outputs := Outputs.of(steps[user])) != stored:
                 yield pk, outputs
 
 
 def _correct(corrections: list[_Correction]) -> None:
-    # One statement over binary arrays. `bulk_update` builds a CASE a column, which takes minutes here.
-    ids, outputs = zip(*corrections, strict=True)
-    columns = [list(ids), *map(list, zip(*outputs, strict=True))]
+    """COPY and one UPDATE. `bulk_update` would build a CASE over every row for each column."""
+    ledger = Change._meta.db_table
     names = [connection.ops.quote_name(name) for name in Outputs._fields]
-    statement = (
-        f"UPDATE {Change._meta.db_table} AS old SET {', '.join(f'{name} = new.{name}' for name in names)} "
-        f"FROM unnest({', '.join(['%b'] * len(columns))}) AS new (id, {', '.join(names)}) "
-        "WHERE old.id = new.id AND old.id BETWEEN %s AND %s"
-    )
-    # Django's own cursor would paste the numbers into the statement as text.
-    with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
-        cursor.execute(statement, [*columns, min(ids), max(ids)], prepare=False)
+    ids = [pk for pk, _ in corrections]
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE TEMP TABLE replayed AS SELECT id, {', '.join(names)} FROM {ledger} LIMIT 0")
+        with connection.wrap_database_errors, cursor.copy("COPY replayed FROM STDIN (FORMAT binary)") as copy:
+            copy.set_types(["int8", "int2", *["float8"] * (len(names) - 1)])
+            for pk, outputs in corrections:
+                copy.write_row((pk, *outputs))
+        cursor.execute(
+            f"UPDATE {ledger} AS stored SET {', '.join(f'{name} = replayed.{name}' for name in names)} "
+            "FROM replayed WHERE stored.id = replayed.id AND stored.id BETWEEN %s AND %s",
+            [min(ids), max(ids)],
+        )
+        cursor.execute("DROP TABLE replayed")
 
 
 def _compare_ratings(standings: _Standings) -> tuple[list[Rating], list[int]]:
