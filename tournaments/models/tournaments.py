@@ -4,10 +4,8 @@ from itertools import pairwise
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import OpClass
 from django.db import models
 from django.db.models import Q
-from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -48,7 +46,7 @@ class Tournament(Settings):
     # Only organisers may see it.
     code = models.CharField(
         _("invitation code"),
-        max_length=40,
+        max_length=limits.MOST_CODE_LETTERS,
         blank=True,
         validators=[validate_line],
         help_text=_("If there is one, only those who know it can join."),
@@ -112,7 +110,6 @@ class Tournament(Settings):
             models.Index(fields=["starts_at", "id"], name="tournament_by_start"),
             models.Index(fields=["status", "starts_at", "id"], name="tournament_by_status"),
             models.Index(fields=["due_at"], name="tournament_due", condition=Q(due_at__isnull=False)),
-            models.Index(OpClass(Upper("name"), name="text_pattern_ops"), name="tournament_by_name"),
         )
 
     def get_absolute_url(self) -> str:

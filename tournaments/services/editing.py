@@ -30,16 +30,15 @@ class BadSettings(Invalid):
 
 
 @transaction.atomic
-def create(user: User, *, official: bool = False, **values: Any) -> Tournament:
+def create(user: User, **values: Any) -> Tournament:
     """`user` organises it and is not entered. `rated` None is "where it can be"."""
     user = _rows.lock_user(user)
     if not user.is_person:
         raise Forbidden(_("Only a registered player can organise a tournament."), code="not_registered")
-    tournament = Tournament(official=official, organiser=None if official else user)
+    tournament = Tournament(organiser=user)
     _assign(tournament, {"rated": None, **values})
     _check(tournament)
-    if not official:
-        _check_quota(user)
+    _check_quota(user)
     publish(tournament)
     return tournament
 

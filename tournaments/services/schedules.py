@@ -36,13 +36,33 @@ def sweep() -> None:
 @transaction.atomic
 def redo(schedule: Schedule) -> None:
     """After an edit: the occurrences to come are made again, except those that someone has joined."""
-    clear_unjoined(schedule)
+    _clear_unjoined(schedule)
     Schedule.objects.filter(pk=schedule.pk).update(made_until=None, due_at=timezone.now())
     enqueue("tournaments.sweep_schedules")
 
 
 @transaction.atomic
-def clear_unjoined(schedule: Schedule) -> None:
+def switch(schedule: Schedule, *, on: bool) -> None:
+    Schedule.objects.filter(pk=schedule.pk).update(active=on)
+    redo(schedule)
+
+
+@transaction.atomic
+def delete(schedule: Schedule) -> None:
+    """Its past occurrences stay, and so do those to come that someone has joined."""
+    _clear_unjoined(schedule)
+    schedule.delete()
+
+
+def fault_of(schedule: Schedule) -> str | None:
+    try:
+        schedule.full_clean()
+    except ValidationError as error:
+        return " ".join(error.messages)
+    return None
+
+
+def _clear_unjoined(schedule: Schedule) -> None:
     _lock(Schedule.objects.filter(pk=schedule.pk))
     to_come = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED).order_by("id")
     for tournament in to_come.select_for_update(no_key=True):
@@ -57,10 +77,8 @@ def _lock(schedules: QuerySet[Schedule]) -> Schedule | None:
 
 def _make_occurrences(schedule: Schedule, now: datetime) -> None:
     """Those that fell wholly within an outage are passed over: nobody could have joined them."""
-    try:
-        schedule.full_clean()
-    except ValidationError as error:
-        log.warning("Schedule %d makes no tournaments: %s", schedule.pk, " ".join(error.messages))
+    if fault := fault_of(schedule):
+        log.warning("Schedule %d makes no tournaments: %s", schedule.pk, fault)
         Schedule.objects.filter(pk=schedule.pk).update(due_at=now + _RETRY_AFTER)
         return
     recurrence, ahead = schedule.to_recurrence(), AHEAD[schedule.every]

@@ -1,0 +1,53 @@
+"""The part of the admin's forms that tournaments and schedules share."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from tournaments import limits
+from tournaments.models.settings import Level
+
+FIELDSETS = (
+    (_("Format"), {"fields": ("format", "variant", "table_size", "rounds", "minutes", "games_per_match")}),
+    (_("Games"), {"fields": ("move_seconds", "bank_seconds", "rated")}),
+    (_("Bots"), {"fields": ("bots", "fillers", "allow_bot_accounts")}),
+    (_("Entry"), {"fields": ("max_entrants", "min_rating", "max_rating", "check_in_minutes")}),
+)
+
+
+class _HouseBotsWidget(forms.MultiWidget):
+    def __init__(self) -> None:
+        super().__init__(
+            {
+                level.value: forms.NumberInput(
+                    {"placeholder": level.label, "aria-label": level.label, "min": 0}
+                )
+                for level in Level
+            }
+        )
+
+    def decompress(self, value: Any) -> list[int | None]:
+        return [(value or {}).get(level) for level in Level.values]
+
+
+class _HouseBotsField(forms.MultiValueField):
+    def __init__(self) -> None:
+        super().__init__(
+            [
+                forms.IntegerField(min_value=0, max_value=limits.MOST_ENTRANTS, required=False)
+                for _level in Level
+            ],
+            widget=_HouseBotsWidget(),
+            require_all_fields=False,
+            required=False,
+            label=_("House bots"),
+            help_text=_("How many easy, normal and strong bots are entrants."),
+        )
+
+    def compress(self, data_list: list[int | None]) -> dict[str, int]:
+        return {level: count for level, count in zip(Level.values, data_list, strict=False) if count}
+
+
+class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    bots = _HouseBotsField()

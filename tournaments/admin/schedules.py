@@ -1,0 +1,73 @@
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html_join
+from django.utils.translation import gettext_lazy as _
+
+from punkbase.admin import FastAdmin, reason_action
+from tournaments.admin._settings import FIELDSETS, SettingsForm
+from tournaments.models import Schedule
+from tournaments.services import schedules
+
+
+class ScheduleAdmin(FastAdmin):
+    form = SettingsForm
+    list_display = ("name", "every", "at", "zone", "format", "variant", "active", "state")
+    list_select_related = ("variant",)
+    list_filter = ("active", "every", "format")
+    search_fields = ("name", "name_sr")
+    ordering = ("id",)
+    save_as = True
+    readonly_fields = ("next_starts",)
+    fieldsets = (
+        (None, {"fields": ("name", "name_sr", "description", "active")}),
+        (_("When"), {"fields": ("every", "zone", "at", "weekday", "day", "next_starts")}),
+        *FIELDSETS,
+    )
+    actions = (
+        reason_action(
+            "switch_off", _("Switch off"), lambda _request, row, _why: schedules.switch(row, on=False)
+        ),
+        reason_action(
+            "switch_on", _("Switch on"), lambda _request, row, _why: schedules.switch(row, on=True)
+        ),
+    )
+
+    def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
+        obj.save()
+        if form.has_changed():
+            schedules.redo(obj)
+
+    def delete_model(self, request: HttpRequest, obj: Schedule) -> None:
+        schedules.delete(obj)
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
+        for schedule in queryset:
+            schedules.delete(schedule)
+
+    @admin.display(description=_("next start"))
+    def state(self, schedule: Schedule) -> Any:
+        """A schedule can be broken from outside, by a change to its variant."""
+        if not schedule.active:
+            return "–"
+        return schedules.fault_of(schedule) or schedule.to_recurrence().after(timezone.now())
+
+    @admin.display(description=_("next starts"))
+    def next_starts(self, schedule: Schedule) -> str:
+        # As stored: a form with errors has put its own values on the instance.
+        stored = Schedule.objects.filter(pk=schedule.pk).first() if schedule.pk else None
+        if stored is None:
+            return "–"
+        now, zone = timezone.now(), ZoneInfo(stored.zone)
+        starts = islice(stored.to_recurrence().between(now, now + timedelta(days=366)), 5)
+        return format_html_join(
+            "", "<div>{}</div>", ([f"{start.astimezone(zone):%Y-%m-%d %H:%M %Z}"] for start in starts)
+        )

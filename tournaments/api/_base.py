@@ -1,0 +1,32 @@
+from typing import Any, cast
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from accounts.models import User
+from punkbase.api import errors
+from tournaments.api.shapes import TournamentSerializer
+from tournaments.services import access
+
+
+def caller(request: Request) -> User:
+    return cast("User", request.user)
+
+
+def read(shape: type[Serializer[Any]], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    serializer = shape(data=data, partial=partial)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def answer(request: Request, tournament_id: str, status: int = 200) -> Response:
+    shown = TournamentSerializer(access.find(tournament_id), context={"user": request.user})
+    return Response(shown.data, status=status)
+
+
+def action(summary: str, body: Any = None, **more: Any) -> Any:
+    """The schema of a route that changes a tournament and answers with it."""
+    responses = {200: TournamentSerializer, **errors(403, 404, 409)}
+    return extend_schema(summary=summary, request=body, responses=responses, **more)

@@ -1,0 +1,139 @@
+"""Finding, creating and following tournaments."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from punkbase.api import Pagination, errors
+from punkbase.errors import NotSignedIn
+from tournaments.api import requests, shapes
+from tournaments.api._base import action, answer, caller, read
+from tournaments.models import Announcement, Entry, Game, LogLine, Round, Tournament
+from tournaments.services import access, editing, notices
+
+
+def _listing(summary: str, shape: Any, *filters: Any) -> Any:
+    responses = {200: shape, **errors(404)}
+    return extend_schema_view(get=extend_schema(summary=summary, parameters=list(filters), responses=responses))
+
+
+@extend_schema_view(
+    get=extend_schema(
+        summary="Tournaments, latest start first; scheduled ones alone come soonest first",
+        parameters=[requests.TournamentFilterSerializer],
+        responses={200: shapes.ListedTournamentSerializer, **errors()},
+    )
+)
+class TournamentList(generics.ListAPIView[Tournament]):
+    serializer_class = shapes.ListedTournamentSerializer
+    ordering = ("-starts_at", "-id")
+
+    def get_queryset(self) -> QuerySet[Tournament]:
+        wanted = read(requests.TournamentFilterSerializer, self.request.query_params)
+        listed = Tournament.objects.select_related("variant", "organiser").defer("rules", "description")
+        if status := wanted.get("status"):
+            listed = listed.filter(status=status)
+        if status == Tournament.Status.SCHEDULED:
+            self.ordering = ("starts_at", "id")
+        if not wanted.get("mine"):
+            return listed
+        if not self.request.user.is_authenticated:
+            raise NotSignedIn(_("Sign in to list your own tournaments."))
+        user = caller(self.request)
+        if wanted["mine"] == "entered":
+            return listed.filter(entries__user=user)
+        return listed.filter(pk__in=user.organised.values("id").union(user.co_organised.values("id")))
+
+    @extend_schema(
+        summary="Create a tournament; the caller organises it and is not entered",
+        request=requests.NewTournamentSerializer,
+        responses={201: shapes.TournamentSerializer, **errors(403)},
+    )
+    def post(self, request: Request) -> Response:
+        values = read(requests.NewTournamentSerializer, request.data)
+        return answer(request, editing.create(caller(request), **values).id, 201)
+
+
+class TournamentDetail(APIView):
+    @extend_schema(summary="A tournament", responses={200: shapes.TournamentSerializer, **errors(404)})
+    def get(self, request: Request, id: str) -> Response:
+        return answer(request, id)
+
+    @action(
+        "Change settings; after the start only description, code and round_times",
+        requests.TournamentEditSerializer,
+    )
+    def patch(self, request: Request, id: str) -> Response:
+        editing.edit(
+            id, caller(request), **read(requests.TournamentEditSerializer, request.data, partial=True)
+        )
+        return answer(request, id)
+
+
+@_listing("The standings, best first", shapes.StandingSerializer)
+class Standings(generics.ListAPIView[Entry]):
+    serializer_class = shapes.StandingSerializer
+    ordering = "position"
+
+    def get_queryset(self) -> QuerySet[Entry]:
+        return access.find(self.kwargs["id"]).entries.exclude(position=None).select_related("user")
+
+
+@_listing("The tables, in the order drawn", shapes.TournamentTableSerializer, requests.RoundFilterSerializer)
+class Tables(generics.ListAPIView[Game]):
+    serializer_class = shapes.TournamentTableSerializer
+
+    def get_queryset(self) -> QuerySet[Game]:
+        wanted = read(requests.RoundFilterSerializer, self.request.query_params)
+        games = access.find(self.kwargs["id"]).games.filter(table__isnull=False, **wanted)
+        shown = ("tournament", "round", "match", "number", "annulled", "finished_at", "table__status")
+        return games.select_related("table").only(*shown).prefetch_related("results")
+
+
+class _FewAtATime(Pagination):
+    page_size = 10
+
+
+@_listing("Each round's draw, with a league's rounds to come", shapes.TournamentRoundSerializer)
+class Rounds(generics.ListAPIView[Round]):
+    serializer_class = shapes.TournamentRoundSerializer
+    pagination_class = _FewAtATime
+    ordering = "number"
+
+    def get_queryset(self) -> QuerySet[Round]:
+        return access.find(self.kwargs["id"]).round_rows.all()
+
+
+@_listing("What the organisers have done, newest first", shapes.LogLineSerializer)
+class Log(generics.ListAPIView[LogLine]):
+    serializer_class = shapes.LogLineSerializer
+    ordering = "-id"
+
+    def get_queryset(self) -> QuerySet[LogLine]:
+        return access.find(self.kwargs["id"]).log.select_related("by", "user", "entry__user")
+
+
+@_listing("The announcements, newest first", shapes.AnnouncementSerializer)
+class Announcements(generics.ListAPIView[Announcement]):
+    serializer_class = shapes.AnnouncementSerializer
+    ordering = "-id"
+
+    def get_queryset(self) -> QuerySet[Announcement]:
+        return access.find(self.kwargs["id"]).announcements.select_related("by")
+
+    @extend_schema(
+        summary="Post an announcement",
+        request=requests.NewAnnouncementSerializer,
+        responses={201: shapes.AnnouncementSerializer, **errors(403, 404)},
+    )
+    def post(self, request: Request, id: str) -> Response:
+        posted = notices.announce(
+            id, caller(request), **read(requests.NewAnnouncementSerializer, request.data)
+        )
+        return Response(shapes.AnnouncementSerializer(posted).data, status=201)

@@ -1,0 +1,180 @@
+"""What the tournament routes answer."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from games.api.shapes import RulesSerializer
+from games.bots import LEVELS
+from games.models import Table
+from tournaments.api.requests import InstantField
+from tournaments.models import Announcement, Entry, Format, Game, LogLine, Round, Tournament
+from tournaments.services import access, entries
+
+
+class _BlankIsNull(s.ChoiceField):
+    def __init__(self, choices: Any, **options: Any) -> None:
+        super().__init__(choices, allow_null=True, **options)
+
+    def to_representation(self, value: Any) -> Any:
+        return value or None
+
+
+class ListedTournamentSerializer(s.Serializer[Tournament]):
+    id = s.CharField()
+    name = s.CharField(source="local_name")
+    status = s.ChoiceField(Tournament.Status.values)
+    format = s.ChoiceField(Format.values)
+    variant = s.CharField(source="variant.slug")
+    table_size = s.IntegerField()
+    starts_at = InstantField()
+    rounds = s.IntegerField(allow_null=True, help_text="In a knockout: as expected, from the start on.")
+    minutes = s.IntegerField(allow_null=True)
+    games_per_match = s.IntegerField()
+    move_seconds = s.IntegerField()
+    bank_seconds = s.IntegerField(source="bank")
+    rated = s.BooleanField()
+    bots = s.DictField(child=s.IntegerField())
+    fillers = _BlankIsNull(LEVELS)
+    allow_bot_accounts = s.BooleanField()
+    max_entrants = s.IntegerField(allow_null=True)
+    min_rating = s.IntegerField(allow_null=True)
+    max_rating = s.IntegerField(allow_null=True)
+    needs_code = s.SerializerMethodField()
+    check_in_opens_at = InstantField(allow_null=True)
+    official = s.BooleanField(help_text="One of the site's own events.")
+    organiser = s.CharField(allow_null=True)
+    entrants = s.IntegerField()
+    joinable = s.BooleanField(help_text="It has not started, or is not past half-way.")
+    round = s.IntegerField(help_text="The latest one seated.")
+
+    def get_needs_code(self, tournament: Tournament) -> bool:
+        return bool(tournament.code)
+
+
+class StandingSerializer(s.Serializer[Entry]):
+    entry = s.IntegerField(source="id")
+    name = s.CharField()
+    rank = s.IntegerField()
+    points = s.FloatField(help_text="The bonus and the adjustment included.")
+    kind = s.ChoiceField(Entry.Kind.values)
+    bot = _BlankIsNull(LEVELS, help_text="A house bot's level.")
+    status = s.ChoiceField(Entry.Status.values)
+    checked_in = s.BooleanField()
+    rating = s.FloatField(help_text="At the start, or at joining if later.")
+    opponents_mean = s.FloatField(help_text="The first tie-break.")
+    wins_above_share = s.FloatField(help_text="The second tie-break.")
+    card_share = s.FloatField(help_text="The third tie-break.")
+    games = s.IntegerField()
+    wins = s.FloatField()
+    forfeits = s.IntegerField()
+    streak = s.IntegerField()
+    bonus = s.FloatField()
+    adjustment = s.FloatField()
+    stage = s.IntegerField(help_text="In a knockout: the last round reached.")
+    stage_points = s.FloatField(help_text="In a knockout: the points in that round's match.")
+    podium = s.IntegerField(allow_null=True)
+
+
+class OwnEntrySerializer(StandingSerializer):
+    table = s.SerializerMethodField(help_text="The table at which the caller is playing.")
+    free_at = InstantField(allow_null=True, help_text="In an arena: from when the caller can be seated.")
+
+    def get_table(self, entry: Entry) -> str | None:
+        return entries.table_of(entry)
+
+
+class VersusSerializer(s.Serializer[Any]):
+    people = s.FloatField(source="people_score")
+    bots = s.FloatField(source="bots_score")
+
+
+class TournamentSerializer(ListedTournamentSerializer):
+    """Needs the caller as `user` in its context."""
+
+    description = s.CharField(allow_blank=True)
+    round_times = s.ListField(child=InstantField())
+    check_in_minutes = s.IntegerField()
+    co_organisers = s.SerializerMethodField()
+    rules = s.SerializerMethodField(help_text="For each table size, as frozen at the start.")
+    next_round_at = InstantField(allow_null=True)
+    ends_at = InstantField(allow_null=True, help_text="When an arena seats its last table.")
+    paused_at = InstantField(allow_null=True)
+    finished_at = InstantField(allow_null=True)
+    ended_because = _BlankIsNull(Tournament.Ended.values)
+    reason = s.SerializerMethodField(help_text="Why it was cancelled or cut short, in words.")
+    people_versus_bots = VersusSerializer(source="*")
+    code = s.SerializerMethodField(help_text="The invitation code, for organisers only.")
+    you = s.SerializerMethodField(help_text="The caller's entry.")
+
+    def get_co_organisers(self, tournament: Tournament) -> list[str]:
+        return list(tournament.co_organisers.order_by("username").values_list("username", flat=True))
+
+    @extend_schema_field(RulesSerializer(many=True))
+    def get_rules(self, tournament: Tournament) -> list[dict[str, Any]]:
+        return sorted(tournament.rules.values(), key=lambda rules: rules["players"])
+
+    def get_reason(self, tournament: Tournament) -> str | None:
+        if tournament.ended_because == Tournament.Ended.ORGANISER:
+            line = tournament.log.filter(action=LogLine.Action.CANCEL).first()
+            if line and line.reason:
+                return line.reason
+        return tournament.get_ended_because_display() or None
+
+    def get_code(self, tournament: Tournament) -> str | None:
+        shown = tournament.code and access.may_organise(tournament, self.context["user"])
+        return tournament.code if shown else None
+
+    @extend_schema_field(OwnEntrySerializer(allow_null=True))
+    def get_you(self, tournament: Tournament) -> Any:
+        user = self.context["user"]
+        entry = user.is_authenticated and tournament.entries.filter(user=user).select_related("user").first()
+        return OwnEntrySerializer(entry).data if entry else None
+
+
+class TournamentTableSerializer(s.Serializer[Game]):
+    id = s.CharField(source="table_id")
+    round = s.IntegerField(help_text="An arena counts each time that it seats anyone.")
+    match = s.IntegerField(help_text="The table's number in its round.")
+    game = s.IntegerField(source="number", help_text="The game's number in a knockout match.")
+    status = s.ChoiceField(Table.Status.values, source="table.status")
+    annulled = s.BooleanField(help_text="Cancelled or voided, so that each player scores 3.")
+    entries = s.SerializerMethodField(help_text="Entry ids by seat; null for a filler bot.")
+    points = s.SerializerMethodField(help_text="By seat, once the result is in.")
+
+    def get_entries(self, game: Game) -> list[int | None]:
+        return [result.entry_id for result in game.results.all()]
+
+    def get_points(self, game: Game) -> list[float] | None:
+        return [result.points or 0 for result in game.results.all()] if game.finished_at else None
+
+
+class SeatingSerializer(s.Serializer[Any]):
+    entries = s.ListField(child=s.IntegerField())
+    fillers = s.IntegerField()
+
+
+class TournamentRoundSerializer(s.Serializer[Round]):
+    round = s.IntegerField(source="number")
+    started_at = InstantField(allow_null=True, help_text="Null for a league's round to come.")
+    tables = SeatingSerializer(source="seatings", many=True)
+
+
+class AnnouncementSerializer(s.Serializer[Announcement]):
+    id = s.IntegerField()
+    by = s.CharField()
+    text = s.CharField()
+    created_at = InstantField()
+
+
+class LogLineSerializer(s.Serializer[LogLine]):
+    action = s.ChoiceField(LogLine.Action.values)
+    by = s.CharField()
+    reason = s.CharField(allow_blank=True)
+    created_at = InstantField()
+    round = s.IntegerField()
+    subject = s.CharField(allow_null=True, help_text="The name of whom it was done to.")
+    entry = s.IntegerField(source="entry_id", allow_null=True)
+    points = s.FloatField(allow_null=True)
+    changed = s.ListField(child=s.CharField(), help_text="The settings that an edit changed.")
