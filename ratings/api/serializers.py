@@ -93,7 +93,7 @@ class SeatRatingSerializer(serializers.Serializer[SeatRating]):
     changes = RatingChangeSerializer(many=True)
 
     def get_rating(self, row: SeatRating) -> int | None:
-        return None if row.rating is None else round(row.rating)
+        return None if row.rating is None else int(row.rating + 0.5)  # a half goes up, as on pages
 
     def get_profile(self, row: SeatRating) -> str | None:
         return reverse("ratings:profile", args=[row.seat.name]) if row.seat.user_id else None

@@ -140,7 +140,7 @@ def test_a_table_says_why_it_is_unrated_and_a_private_one_needs_its_key():
 def test_resigning_a_real_game_is_last_place_and_gives_nothing_from_a_new_account(worker):
     quitter, stayer = make.users(2)
     table = make.table([quitter, stayer])
-    play.resign(table.pk, quitter.pk)
+    play.resign(table.pk, quitter)
     make.finish(table)
     worker.drain()
     changes = {seat["name"]: seat["changes"][0] for seat in get(f"tables/{table.pk}/ratings/")["seats"]}
@@ -165,3 +165,9 @@ def test_the_data_export_holds_the_ratings_and_every_change(monkeypatch, worker)
     data = json.loads(b"".join(make.api(ana).get("/api/v1/account/export/").streaming_content))
     assert [row["table"] for row in data["rating_changes"]] == [table.pk for table in tables]
     assert [row["rating"] for row in data["ratings"]] == [data["rating_changes"][-1]["after"]]
+
+
+def test_a_table_rounds_a_rating_as_the_pages_do(client):
+    ana = listed("ana", 1462.5).user
+    assert get(f"tables/{make.table([ana], empty=1).pk}/ratings/")["seats"][0]["rating"] == 1463
+    assert "<strong>1463</strong>" in client.get("/leaderboard/").text

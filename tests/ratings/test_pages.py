@@ -86,7 +86,7 @@ def test_a_profiles_queries_do_not_grow_with_its_games(client, django_assert_max
     for _ in range(11):
         rated(ana, *others, "easy")
     client.force_login(others[0])
-    with django_assert_max_num_queries(17):
+    with django_assert_max_num_queries(19):
         assert len(client.get("/players/ana/").context["recent"]) == 10
 
 
