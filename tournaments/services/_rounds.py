@@ -104,6 +104,8 @@ def _draw_league(tournament: Tournament) -> list[Seating]:
 
 def _draw_knockout(tournament: Tournament) -> list[Seating]:
     _field.still_in(tournament).exclude(status=Entry.Status.ACTIVE).update(status=Entry.Status.OUT)
+    # Someone who missed the check-in may have come since the start.
+    _field.active(tournament).update(stage=tournament.round + 1)
     field, sizes = _entrants(tournament, *_field.SEED_ORDER), tournament.sizes
     seatings = seat_knockout(field, sizes)
     # A field that fits one table can't be cut, so it must not be split for want of rules for its size.

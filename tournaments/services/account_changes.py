@@ -39,7 +39,6 @@ def erase(user: User, **_signal: Any) -> None:
     _locked(_connected(user).filter(Q(status__in=_OPEN) | Q(organiser=user)))
     written.update(description="")
     quit_everything(user)
-    written.update(code="")
     Announcement.objects.filter(by=user).delete()
     cancelled = LogLine.objects.filter(by=user, action=LogLine.Action.CANCEL).values("tournament_id")
     Table.objects.filter(event__in=cancelled, status=Table.Status.CANCELLED).exclude(event="").update(

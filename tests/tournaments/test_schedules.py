@@ -1,0 +1,98 @@
+import importlib
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.apps import apps
+from django.utils import timezone, translation
+
+from tests import factories as make
+from tests.tournaments import events as ev
+from tournaments.models import Entry, Schedule, Tournament
+from tournaments.services import entries, schedules
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def _none_shipped():
+    Schedule.objects.all().delete()
+
+
+def schedule(**values):
+    defaults = {"name": "Club", "rounds": 1, "every": "daily", "due_at": datetime(2000, 1, 1, tzinfo=UTC)}
+    return Schedule.objects.create(variant=make.variant(), **defaults | values)
+
+
+def sweep_at(monkeypatch, moment):
+    monkeypatch.setattr(timezone, "now", lambda: moment)
+    schedules.sweep()
+
+
+def starts():
+    return list(Tournament.objects.order_by("starts_at").values_list("starts_at", flat=True))
+
+
+def test_a_new_site_has_an_hourly_event_against_bots_and_a_daily_swiss(worker):
+    make.variant()
+    importlib.import_module("tournaments.migrations.0002_shipped_schedules").add_schedules(apps, None)
+    worker.run("tournaments.sweep_schedules")
+    hourly = Tournament.objects.filter(schedule__every="hourly").order_by("starts_at")
+    assert hourly.count() == 2
+    assert Tournament.objects.filter(schedule__every="daily", format="swiss", official=True).count() == 3
+    with translation.override("sr-latn"):
+        assert hourly[0].local_name == "Svakog sata protiv botova"
+    entries.join(hourly[0].id, make.user())
+    assert len(ev.playing(ev.begin(hourly[0], worker))) == 1
+
+
+@pytest.mark.parametrize("first", [datetime(2031, 3, 25, tzinfo=UTC), datetime(2031, 10, 21, tzinfo=UTC)])
+def test_each_day_has_one_occurrence_across_a_change_of_the_clocks(monkeypatch, first):
+    schedule(zone="Europe/Belgrade", at=time(2, 30))
+    for hours in range(0, 7 * 24, 5):
+        sweep_at(monkeypatch, first + timedelta(hours=hours))
+    days = [start.astimezone(ZoneInfo("Europe/Belgrade")).date() for start in starts()]
+    assert days == [first.date() + timedelta(days=number) for number in range(10)]
+
+
+def test_downtime_brings_no_backlog_and_no_repeat(monkeypatch):
+    schedule(every="hourly", at=time(0))
+    noon = datetime(2031, 5, 5, 12, 10, tzinfo=UTC)
+    for hours in (0, 0, 1, 8):
+        sweep_at(monkeypatch, noon + timedelta(hours=hours))
+    assert [start.hour for start in starts()] == [13, 14, 15, 21, 22]
+
+
+def test_an_occurrence_that_no_person_joined_leaves_nothing_and_is_not_made_again(worker):
+    made = schedule(every="hourly", bots={"easy": 4}, allow_bot_accounts=True)
+    schedules.sweep()
+    first, second = made.occurrences.order_by("starts_at")
+    entries.join(first.id, make.user(kind="bot", owner=make.user()))
+    assert ev.begin(first, worker) is False
+    Schedule.objects.update(due_at=timezone.now())
+    schedules.sweep()
+    assert list(Tournament.objects.all()) == [second]
+    assert Entry.objects.count() == 4
+
+
+def test_an_edit_remakes_only_what_nobody_has_joined(worker):
+    made = schedule()
+    schedules.sweep()
+    entries.join(made.occurrences.earliest("starts_at").id, make.user())
+    Schedule.objects.update(rounds=4)
+    schedules.redo(made)
+    worker.drain()
+    assert list(made.occurrences.order_by("starts_at").values_list("rounds", flat=True)) == [1, 4, 4]
+    schedules.switch(made, on=False)
+    worker.drain()
+    assert made.occurrences.count() == 1
+
+
+def test_a_schedule_whose_variant_is_archived_makes_nothing_and_stops_no_other():
+    broken, sound = schedule(), schedule()
+    broken.variant = make.variant("short")
+    broken.save()
+    broken.variant.archived = True
+    broken.variant.save()
+    schedules.sweep()
+    assert (broken.occurrences.count(), sound.occurrences.count()) == (0, 3)
