@@ -96,6 +96,8 @@ TEMPLATES = [
 
 DATABASE_URL = env.text("DATABASE_URL")
 DATABASES = {"default": {"ENGINE": "punksite.database", **env.database(DATABASE_URL)}}
+# Only punkbase.sql's few hot statements are prepared: Django's own cursors never are.
+DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 1
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 1,
     "max_size": env.number("PUNK_DATABASE_CONNECTIONS", 16, least=2),
