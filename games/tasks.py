@@ -1,4 +1,4 @@
-from games.services import clocks, endings, house, reminders, tables
+from games.services import clocks, endings, house, reminders, tables, variants
 from punkbase.tasks import task
 
 task("games.move_bots", queue="live")(house.move_bots)
@@ -8,3 +8,5 @@ task("games.deliver_ending")(endings.deliver)
 task("games.deliver_missed_endings", every=5)(endings.deliver_missed)
 task("games.expire_tables", every=30)(tables.expire_unfilled)
 task("games.remind", queue="analysis", every=60)(reminders.remind)
+task("games.try_variant", queue="analysis")(variants.run_trial)
+task("games.resume_trials", every=60)(variants.resume_lost_trials)

@@ -1,0 +1,1 @@
+"""The way in: the home page, the rules and lesson, and finding a game."""

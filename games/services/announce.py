@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from games.running import Laid, Running
-from punkbase import broadcast
+from punkbase import broadcast, redis
 
 
 def table_channel(table_id: str) -> str:
@@ -39,3 +39,10 @@ def seated(table_id: str, user_ids: Iterable[int]) -> None:
 
 def access_changed(user_id: int) -> None:
     broadcast.publish(ACCESS_CHANNEL, {"user": user_id})
+
+
+def unattended(table_ids: list[str]) -> set[str]:
+    """Those that no socket or stream is following. Without Redis, none is taken for unattended."""
+    channels = [broadcast.channel(table_channel(table_id)) for table_id in table_ids]
+    counts = redis.attempt(lambda client: client.pubsub_numsub(*channels)) or []
+    return {table_id for table_id, (_channel, count) in zip(table_ids, counts, strict=False) if not count}

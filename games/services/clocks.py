@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from games.models import LiveGame, Pulse
@@ -89,6 +89,10 @@ def _attend(table_id: str, served_until: float) -> None:
                 turns.wake_bots(table_id, running)
 
 
-def overdue_turns(seconds: float = 5) -> int:
+def overdue(seconds: float) -> QuerySet[LiveGame]:
     """Games that the sweep should have seen to more than `seconds` ago."""
-    return LiveGame.objects.filter(due_at__lt=timezone.now() - timedelta(seconds=seconds)).count()
+    return LiveGame.objects.filter(due_at__lt=timezone.now() - timedelta(seconds=seconds))
+
+
+def overdue_turns() -> int:
+    return overdue(5).count()

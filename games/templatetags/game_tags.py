@@ -1,0 +1,22 @@
+from django import template
+from django.utils.translation import ngettext
+
+register = template.Library()
+
+
+@register.filter
+def move_time(seconds: int) -> str:
+    """A turn's clock in words, in the largest unit that fits exactly."""
+    if seconds % 86400 == 0:
+        count = seconds // 86400
+        text = ngettext("%(count)d day a move", "%(count)d days a move", count)
+    elif seconds % 3600 == 0:
+        count = seconds // 3600
+        text = ngettext("%(count)d hour a move", "%(count)d hours a move", count)
+    elif seconds % 60 == 0:
+        count = seconds // 60
+        text = ngettext("%(count)d minute a move", "%(count)d minutes a move", count)
+    else:
+        count = seconds
+        text = ngettext("%(count)d second a move", "%(count)d seconds a move", count)
+    return text % {"count": count}
