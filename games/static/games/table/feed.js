@@ -86,7 +86,9 @@ export class Feed extends EventTarget {
     if (this.#fetching) return;
     this.#fetching = true;
     try {
+      const askedAt = Date.now();
       const table = await get(this.path());
+      syncClock(table.now, askedAt);
       this.#reachable = true;
       const missed = table.version > this.#table.version;
       const heardAt = this.#heardAt;

@@ -2,16 +2,23 @@
 import { liveTopics, refreshLive } from "./live.js";
 import { Socket } from "./socket.js";
 import { summon, summonAll } from "./summons.js";
-import { updateTimes } from "./time.js";
+import { syncClock, updateTimes } from "./time.js";
 
 const POLL_MS = 10000;
+const PING_MS = 25000;
 const signedIn = Boolean(document.querySelector("[data-signed-in]"));
 const topics = liveTopics();
+let pingedAt = null;
 
 function onMessage(message) {
   if (message.type === "changed") {
     refreshLive(message.topic);
+  } else if (message.type === "pong") {
+    syncClock(message.now, pingedAt ?? undefined);
+    pingedAt = null;
   } else if (message.type === "hello") {
+    syncClock(message.now);
+    pingedAt = null;
     // Anything may have changed while there was no connection.
     refreshLive();
     summonAll(message.tables);
@@ -48,4 +55,9 @@ if (signedIn || topics.length) {
   const query = topics.length ? `?watch=${topics.map(encodeURIComponent).join(",")}` : "";
   const socket = new Socket(`/ws/v1/events/${query}`, { onMessage });
   setInterval(() => socket.live || poll(), POLL_MS * (0.8 + Math.random() * 0.4));
+  // A connection can die without closing, as when a phone changes network.
+  setInterval(() => {
+    if (socket.live && pingedAt !== null) socket.restart();
+    else if (socket.send({ type: "ping" })) pingedAt = Date.now();
+  }, PING_MS);
 }

@@ -1,5 +1,5 @@
 // Tells a player, on any page, that a table of theirs needs them, and takes them to one that has just started.
-import { el, toast } from "./dom.js";
+import { el, setText, toast } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
 // With more time than this for a move, nobody needs fetching.
@@ -13,7 +13,7 @@ let edited = null;
 
 document.addEventListener("input", (event) => (edited = event.target.form ?? edited));
 
-export const tableUrl = (table) => `/tables/${table.id}/`;
+const tableUrl = (table) => `/tables/${table.id}/`;
 
 const visited = (id) => recall("visited", []).includes(id);
 
@@ -23,39 +23,48 @@ export const markVisited = (id) => visited(id) || remember("visited", [...recall
 const busy = () => Boolean(edited?.isConnected || document.querySelector("[data-playing], dialog[open]"));
 
 function withdraw(id) {
-  clearTimeout(calls.get(id)?.timer);
+  clearInterval(calls.get(id)?.timer);
   calls.get(id)?.node.remove();
   calls.delete(id);
+}
+
+/** Shows the call. If `fetching`, goes to the table once the player has not been busy for a moment. */
+function call(table, text, fetching) {
+  const go = el("a", { class: "button primary small", href: tableUrl(table) }, gettext("Go to the table"));
+  const stay = el("button", { class: "button small", type: "button" }, gettext("Not now"));
+  stay.addEventListener("click", () => {
+    markVisited(table.id);
+    dismissed.add(table.id);
+    withdraw(table.id);
+  });
+  const node = toast(text, { actions: [go, stay], seconds: null });
+  let freeSince = performance.now();
+  const tick = () => {
+    const going = fetching && !busy() && !visited(table.id);
+    setText(node.firstChild, going ? `${text} ${gettext("Taking you there…")}` : text);
+    if (!going) freeSince = performance.now();
+    if (performance.now() - freeSince < (document.hidden ? GO_HIDDEN_MS : GO_MS)) return;
+    // Where the visit can't be noted, every page would send the player back again.
+    fetching = false;
+    if (markVisited(table.id)) location.assign(tableUrl(table));
+  };
+  tick();
+  calls.set(table.id, { node, timer: setInterval(tick, 250) });
 }
 
 /** Takes note of the newest state of one of the player's tables. */
 export function summon(table) {
   const { id, view } = table;
   const playing = table.status === "playing" && view?.seat != null;
-  if (!playing || location.pathname === tableUrl(table)) return withdraw(id);
-  if (calls.has(id) || dismissed.has(id)) return undefined;
-
-  const slow = table.move_seconds > SLOW_SECONDS;
-  const ready = !visited(id) && Boolean(table.tournament || view.turn === 1);
-  if (!ready && (slow || view.move)) return undefined;
-
-  const going = ready && !slow && !busy();
-  let text = ready ? gettext("Your table is ready.") : gettext("You are in a game that is running.");
-  if (ready && table.tournament) text = gettext("Your tournament table is ready.");
-  const go = el("a", { class: "button primary small", href: tableUrl(table) }, gettext("Go to the table"));
-  const stay = el("button", { class: "button small", type: "button" }, going ? gettext("Stay here") : gettext("Not now"));
-  stay.addEventListener("click", () => {
-    markVisited(id);
-    dismissed.add(id);
-    withdraw(id);
-  });
-  const node = toast(going ? `${text} ${gettext("Taking you there…")}` : text, { actions: [go, stay], seconds: null });
-  const leave = () => {
-    if (visited(id)) withdraw(id);
-    else if (!busy() && markVisited(id)) location.assign(tableUrl(table));
-    else node.firstChild.textContent = text;
-  };
-  return calls.set(id, { node, timer: going ? setTimeout(leave, document.hidden ? GO_HIDDEN_MS : GO_MS) : 0 });
+  if (!playing || location.pathname === tableUrl(table)) withdraw(id);
+  else if (!calls.has(id) && !dismissed.has(id)) {
+    const slow = table.move_seconds > SLOW_SECONDS;
+    if (!visited(id) && (table.tournament || view.turn === 1)) {
+      call(table, table.tournament ? gettext("Your tournament table is ready.") : gettext("Your table is ready."), !slow);
+    } else if (!slow && !view.move) {
+      call(table, gettext("It is your move in a running game."), false);
+    }
+  }
 }
 
 /** Takes note of all the player's tables. */

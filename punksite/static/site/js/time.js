@@ -8,11 +8,11 @@ let offset = Date.parse(document.documentElement.dataset.now) - (Date.now() - pe
 /** Milliseconds since 1970 on the server, whatever the device believes. */
 export const serverNow = () => Date.now() + offset;
 
-/** Takes note of a time that the server has just sent. */
-export function syncClock(timestamp) {
-  const sample = Date.parse(timestamp) - Date.now();
-  // Delay only makes a sample too low, so the highest is best, unless the device's clock has been reset.
-  if (sample > offset || sample < offset - 5000) offset = sample;
+/** Takes note of a time that the server sent, in answer to something asked at `askedAt` (by Date.now) if that is known. */
+export function syncClock(timestamp, askedAt = -Infinity) {
+  const time = Date.parse(timestamp);
+  // Delay only makes a sample too low, so the highest is best, unless it would put an answer before its question.
+  if (time > serverNow() || time < askedAt + offset) offset = time - Date.now();
 }
 
 /** 0:07, 12:30, 3 h 5 min, 2 d 4 h. */
