@@ -1,6 +1,6 @@
 // One seat of the board: the card on the table, and a plate with the name, score and won cards.
 import { card, cardRow } from "../site/js/cards.js";
-import { el, setText } from "../site/js/dom.js";
+import { el } from "../site/js/dom.js";
 import { points, shortName } from "./narrate.js";
 
 export class Seat {
@@ -72,8 +72,9 @@ export class Seat {
     this.#shown.delete(this.slot);
   }
 
-  showNote(text) {
-    setText(this.note, text);
+  /** A line under the name. `extra` is left out where the seat is narrow. */
+  showNote(text, extra = "") {
+    this.#put(this.note, [text, extra], () => [text, el("span", { class: "seat-extra" }, text && extra ? ` · ${extra}` : extra)]);
   }
 
   say(text) {

@@ -9,6 +9,8 @@ import { chime, cueTitle } from "./cues.js";
 import { Journal } from "./journal.js";
 import { announce, changes, namesOf, onPress, part } from "./page.js";
 
+const LEVELS = { easy: gettext("easy bot"), normal: gettext("normal bot"), strong: gettext("strong bot") };
+
 const countTricks = (view) => view.history.reduce((sum, round) => sum + round.tricks.length, 0);
 const toMove = ({ status, view }) => status === "playing" && view.waiting.includes(view.seat);
 
@@ -91,7 +93,7 @@ export class Stage {
   }
 
   #drawNotes(table) {
-    table.seats.forEach(({ forfeit, kind }, position) => {
+    table.seats.forEach(({ forfeit, kind, bot }, position) => {
       const seat = this.board.seats[position];
       const person = kind === "person" || kind === "guest";
       const away = table.status === "playing" && person && position !== table.you && this.#here?.includes(position) === false;
@@ -99,7 +101,7 @@ export class Stage {
       let note = rating || (kind === "guest" ? gettext("Guest") : "");
       if (kind === "bot") note = `${gettext("Bot")} ${rating}`;
       if (away) note = gettext("Away");
-      seat.showNote(forfeit ? gettext("Out") : note);
+      seat.showNote(forfeit ? gettext("Out") : note, LEVELS[bot]);
       seat.element.classList.toggle("out", Boolean(forfeit));
       seat.element.classList.toggle("away", away && !forfeit);
     });
