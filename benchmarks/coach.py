@@ -63,6 +63,7 @@ def calibration(scale: float) -> None:
     tables += [(f"4 strong, {name}", rules, ["strong"] * 4) for name, rules in VARIANTS.items()]
     tables += [("4 normal", FOUR, ["normal"] * 4), ("strong and 3 easy", FOUR, ["strong", *["easy"] * 3])]
     print("Calibration error: the mean distance of forecast from outcome, over ten bins.")
+    print("Brier skill: how much of the squared error of fair shares the forecast removes.")
     for name, rules, levels in tables:
         count = int(scale * (3000 if name == "4 strong" else min(1000, 16_000 // rules.players**2)))
         said, came = forecasts(play(rules, levels, count))
@@ -70,7 +71,7 @@ def calibration(scale: float) -> None:
         error = np.abs(np.bincount(bins, said - came)).sum() / len(said)
         skill = 1 - np.mean((said - came) ** 2) / np.mean((1 / rules.players - came) ** 2)
         print(
-            f"{name:24} {count:5} games  error {error:.1%}  Brier skill over fair shares {skill:.1%}",
+            f"{name:24} {count:5} games  error {error:.1%}  Brier skill {skill:.1%}",
             flush=True,
         )
         if name == "4 strong":

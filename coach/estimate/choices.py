@@ -1,7 +1,7 @@
 """What each choice is worth to a seat, from its view alone.
 
-The other hands are guessed many times over, and move as `strong` would. Every choice meets the same guesses and
-the same moves, so the gap between two choices is much surer than either's value.
+The other hands are guessed many times over, and move as `strong` would. Every choice meets the same guesses
+and the same moves, so the gap between two choices is much surer than either's value.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +18,7 @@ from games.bots.learned.public import Public
 from games.bots.strong import move_chances
 from games.engine import Move, View
 
-# A gap's noise: standard errors of the sampling, plus the networks' own error, which benchmarks/coach.py measures.
+# A gap's noise: the sampling's error, plus the networks' own, which benchmarks/coach.py measures.
 _STANDARD_ERRORS, _MODEL_ERROR = 2.5, 0.02
 _DRAWS = 3  # Sets of moves from each guessed deal, which cost far less than another deal.
 _MOST_KEEPS = 16

@@ -57,7 +57,7 @@ class Positions:
         return replace(self, hands=hands, scores=scores, stock=stock)
 
     def after(self, moves: Floats) -> Self:
-        """Where a turn leads, short of the next deal. `moves` counts the cards played or kept, like `hands`."""
+        """Where a turn leads, short of the next deal. `moves` counts the cards played or kept."""
         return self._after_trick(moves) if self.tricks_left else self._after_keep(moves)
 
     def _after_trick(self, cards: Floats) -> Self:

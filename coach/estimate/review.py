@@ -42,7 +42,7 @@ def review(record: Json, progress: Callable[[float], object] = lambda done: None
 
 
 def deals_for(rules: Rules) -> int:
-    """How often to guess the hidden hands for one decision. It depends on nothing that happens in the game."""
+    """How often to guess the hidden hands for one decision. Nothing in the game itself changes it."""
     choices = sum((plan.tricks + 1) * min(plan.hand_size * 0.6, 8) for plan in rules.schedule())
     return int(min(max(_WORK / (choices * rules.players**2 * rules.top_rank), _FEWEST_DEALS), _MOST_DEALS))
 

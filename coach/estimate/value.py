@@ -1,6 +1,7 @@
 """Each player's chance of winning from a position, if everyone plays like `strong` from there.
 
-One network scores the cards in a hand, and another adds the state of the race. training/coach_value.py fits them.
+One network scores the cards in a hand, and another adds the state of the race.
+training/coach_value.py fits them.
 """
 
 from collections.abc import Collection, Mapping

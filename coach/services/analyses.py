@@ -88,7 +88,7 @@ def analyse(table_id: str) -> None:
 
 
 def sweep() -> None:
-    """Sends again what the broker lost or a dead worker left, but gives up on a game that keeps killing them."""
+    """Sends again what the broker lost or a dead worker left, unless it has been left too often."""
     now = timezone.now()
     lost = Analysis.objects.filter(UNFINISHED, due_at__lte=now)
     lost.filter(attempts__gte=_ATTEMPTS).update(status=Status.FAILED)

@@ -1,4 +1,4 @@
-"""Finished games by filter, a page at a time. Every page is found by key, so the last is as quick as the first."""
+"""Finished games by filter, a page at a time. Pages are found by key: the last is as quick as the first."""
 
 import re
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _RESULTS = {"won": _STAYED & Q(place=1), "lost": _STAYED & Q(place__gt=1), "forf
 
 @dataclass(frozen=True)
 class Filters:
-    """`player` is a user's id, and `opponent` one too, or a house bot's level. It and `result` need a player."""
+    """`opponent` is a user's id, like `player`, or a house bot's level. It and `result` need a player."""
 
     player: int | None = None
     opponent: int | str | None = None

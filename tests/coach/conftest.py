@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _few_deals(monkeypatch):
+    monkeypatch.setattr("coach.estimate.review._MOST_DEALS", 12)
