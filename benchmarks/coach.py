@@ -62,7 +62,7 @@ def calibration(scale: float) -> None:
     tables = [(f"{n} strong", Rules.standard(n), ["strong"] * n) for n in (4, 2, 3, 5, 6, 10)]
     tables += [(f"4 strong, {name}", rules, ["strong"] * 4) for name, rules in VARIANTS.items()]
     tables += [("4 normal", FOUR, ["normal"] * 4), ("strong and 3 easy", FOUR, ["strong", *["easy"] * 3])]
-    print("Calibration error: the mean distance of forecast from outcome, over ten bins.")
+    print("Error: the mean distance of forecast from outcome, over ten bins.")
     print("Brier skill: how much of the squared error of fair shares the forecast removes.")
     for name, rules, levels in tables:
         count = int(scale * (3000 if name == "4 strong" else min(1000, 16_000 // rules.players**2)))

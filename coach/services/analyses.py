@@ -2,7 +2,9 @@
 
 import logging
 import time
+from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Count, F
@@ -24,7 +26,7 @@ MOST_WAITING, MOST_A_DAY = 3, 100
 _ATTEMPTS = 3
 _PATIENCE = timedelta(seconds=20)
 _REPORT_SECONDS = 0.4
-_SWEEP_BATCH = 200
+_BATCH = 200
 
 Status = Analysis.Status
 
@@ -61,6 +63,15 @@ def ask(table: Table, user: User) -> Analysis:
     return analysis
 
 
+def exported(user: User) -> Iterator[dict[str, Any]]:
+    """What the user asked about, for their data export."""
+    asked = Analysis.objects.filter(asked_by=user).order_by("pk").values("table", "asked_at")
+    last = ""
+    while batch := list(asked.filter(pk__gt=last)[:_BATCH]):
+        yield from map(dict, batch)
+        last = batch[-1]["table"]
+
+
 def analyse(table_id: str) -> None:
     queued = Analysis.objects.filter(pk=table_id, status=Status.QUEUED)
     attempts = queued.values_list("attempts", flat=True).first()
@@ -92,6 +103,6 @@ def sweep() -> None:
     now = timezone.now()
     lost = Analysis.objects.filter(UNFINISHED, due_at__lte=now)
     lost.filter(attempts__gte=_ATTEMPTS).update(status=Status.FAILED)
-    for table_id in lost.order_by("due_at").values_list("pk", flat=True)[:_SWEEP_BATCH]:
+    for table_id in lost.order_by("due_at").values_list("pk", flat=True)[:_BATCH]:
         if lost.filter(pk=table_id).update(status=Status.QUEUED, progress=0, due_at=now + _PATIENCE):
             enqueue("coach.analyse", table_id)

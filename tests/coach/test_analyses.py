@@ -1,8 +1,10 @@
+import json
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from accounts.services.export import export
 from coach.api.shapes import AnalysisSerializer
 from coach.models import Analysis
 from coach.services import analyses
@@ -76,6 +78,13 @@ def test_the_work_is_done_once_however_often_it_is_asked_for_or_sent(worker, rev
     worker.run("coach.analyse", table.id)
     worker.run("coach.analyse", "nothing")
     assert reviewed == [table.id]
+
+
+def test_a_players_export_lists_what_they_asked_about():
+    table = finished()
+    analyses.ask(table, table.creator)
+    mine, others = (json.loads(b"".join(export(user)))["analyses"] for user in (table.creator, make.user()))
+    assert ([row["table"] for row in mine], others) == ([table.id], [])
 
 
 def test_the_sweep_finds_a_lost_task(worker, reviewed):

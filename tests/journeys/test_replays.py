@@ -1,4 +1,4 @@
-"""A player finds their game, steps through it, checks its deal, asks the coach, and opens its record again."""
+"""A player finds their game, steps through it, checks its deal, asks the coach and opens its record."""
 
 import hashlib
 import re
@@ -33,7 +33,8 @@ def hands_on(page):
     """By seat, with 0 for a card that is face down."""
     return page.evaluate(
         """() => [...document.querySelectorAll(".seat")].sort((a, b) => a.dataset.seat - b.dataset.seat)
-            .map((seat) => [...seat.querySelectorAll(".seat-hand .card")].map((c) => +(c.dataset.rank ?? 0)))"""
+            .map((seat) => [...seat.querySelectorAll(".seat-hand .card")])
+            .map((cards) => cards.map((card) => Number(card.dataset.rank ?? 0)))"""
     )
 
 
@@ -51,7 +52,9 @@ def test_finding_a_game_stepping_through_it_and_asking_the_coach(open_page, axe,
     assert hands_on(page) == first["hands"]
     page.keyboard.press("ArrowRight")
     expect(title).to_have_text("Round 1, trick 1")
-    played = [page.locator(f'[data-seat="{seat}"] .seat-slot .card').get_attribute("data-rank") for seat in range(3)]
+    played = [
+        page.locator(f'[data-seat="{seat}"] .seat-slot .card').get_attribute("data-rank") for seat in range(3)
+    ]
     assert list(map(int, played)) == first["tricks"][0]["cards"]
     page.keyboard.press("Shift+ArrowRight")
     page.keyboard.press("v")
@@ -112,7 +115,9 @@ def test_a_phone_without_https_checks_the_deal_and_opens_the_record_again(open_p
     saved = download.value.path().read_bytes()
     page.goto("/replays/open/")
     for content in (b" " * 2_500_000, saved + b"\n" + saved):
-        page.get_by_label("Record file").set_input_files({"name": "a.jsonl", "mimeType": "text/plain", "buffer": content})
+        page.get_by_label("Record file").set_input_files(
+            {"name": "a.jsonl", "mimeType": "text/plain", "buffer": content}
+        )
         expect(page.locator(".errorlist li")).to_have_count(int(content.isspace()))
     page.get_by_role("button", name="Open the record").click()
     page.get_by_role("button", name="Watch").last.click()

@@ -29,7 +29,9 @@ def stored(db):
                 active=False,
                 finished_at=table.finished_at,
                 forfeit="resigned" if who == forfeit else "",
-                **({"bot": who, "kind": "house"} if isinstance(who, str) else {"user": who, "kind": "person"}),
+                **(
+                    {"bot": who, "kind": "house"} if isinstance(who, str) else {"user": who, "kind": "person"}
+                ),
             )
             for seat, who in enumerate(players)
         )

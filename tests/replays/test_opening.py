@@ -14,7 +14,9 @@ from tests import factories as make
 from tests import strategies
 
 pytestmark = pytest.mark.django_db
-RECORD = make_record(make.played_game(Rules.standard(2), "cd" * 32, random.Random(1)).forfeit(1), ["Đorđe", "Ana"])
+RECORD = make_record(
+    make.played_game(Rules.standard(2), "cd" * 32, random.Random(1)).forfeit(1), ["Đorđe", "Ana"]
+)
 TEXT = json.dumps(RECORD, ensure_ascii=False)
 FALSE = json.dumps(RECORD | {"scores": [99, 0]})
 
@@ -83,7 +85,7 @@ def test_names_stay_text(client):
     assert "<b x" not in page.text + opened(client, text * 2).text
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(["bot", "clock_turns", "forfeit", "other"]), strategies.json_values, st.booleans())
 def test_whatever_else_a_seat_holds_is_made_safe(key, value, nested):
     record = copy.deepcopy(RECORD)

@@ -26,7 +26,9 @@ def test_every_deal_trick_and_keep_is_a_step_that_shows_every_card_once(rules, s
     for step in steps:
         piles = [*step["hands"], step["pot"], *step["view"]["won"], step["view"]["neutral"]]
         assert sorted(card for pile in piles for card in pile) == list(rules.deck)
-    assert [step["hands"] for step in steps if step["kind"] == "deal"] == [r["hands"] for r in record["rounds"]]
+    assert [step["hands"] for step in steps if step["kind"] == "deal"] == [
+        r["hands"] for r in record["rounds"]
+    ]
     assert list(steps[-1]["view"]["scores"]) == record["scores"]
 
 

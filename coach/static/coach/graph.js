@@ -35,11 +35,11 @@ export class Graph {
     const others = [...this.points[0].keys()].filter((seat) => seat !== focus);
 
     const levels = [0, 0.25, 0.5, 0.75, 1].flatMap((chance) => [
-      svg("line", { class: "grid", x1: LEFT, x2: width - RIGHT, y1: y(chance), y2: y(chance) }),
+      svg("line", { class: "level", x1: LEFT, x2: width - RIGHT, y1: y(chance), y2: y(chance) }),
       svg("text", { x: LEFT - 4, y: y(chance) + 4, "text-anchor": "end" }, percent(chance)),
     ]);
     const rounds = this.rounds.flatMap((step, round) => [
-      svg("line", { class: "grid", x1: x(step), x2: x(step), y1: TOP, y2: height - BOTTOM + 14 }),
+      svg("line", { class: "level", x1: x(step), x2: x(step), y1: TOP, y2: height - BOTTOM + 14 }),
       svg("text", { x: x(step) + 3, y: height - BOTTOM + 14 }, round + 1),
     ]);
     const marks = this.marks.map(({ index: step, seat }, number) => {

@@ -2,8 +2,8 @@
 import { el } from "../site/js/dom.js";
 
 const input = document.querySelector("input[type=file]");
-const error = el("ul", { class: "errorlist", role: "alert" });
-input.after(error);
+const error = el("ul", { class: "errorlist" });
+input.after(el("div", { role: "alert" }, error));
 
 input.addEventListener("change", () => {
   const tooLarge = input.files[0]?.size > Number(input.dataset.mostBytes);

@@ -1,7 +1,10 @@
 // Puts a step on the board, with all hands open or as one seat saw it.
 import { Board } from "../games/board.js";
 import { explainTrick } from "../games/narrate.js";
+import { sleep } from "../site/js/dom.js";
 import { caption, hasForfeited, seatNote } from "./words.js";
+
+const FLIP_MS = 500;
 
 export class Stage {
   #showing = 0;
@@ -16,7 +19,8 @@ export class Stage {
   async show(step, seat, animate) {
     const showing = (this.#showing += 1);
     if (animate && step.kind === "trick" && this.board.seats.length) {
-      await this.board.reveal(step.trick);
+      // Only the flip: here the cards stay on the table to be studied.
+      await Promise.race([this.board.reveal(step.trick), sleep(FLIP_MS)]);
       if (showing !== this.#showing) return false;
     }
     this.#draw(step, seat);

@@ -1,7 +1,7 @@
 // Where the viewer is in the game, and from whose seat. It sends "change", and keeps the address in step.
 
 // How long autoplay rests on a step, in milliseconds. Fast play skips the reveal.
-const REST_MS = { slow: 3000, normal: 1200, fast: 900 };
+const REST_MS = { slow: 4000, normal: 2000, fast: 900 };
 
 export class Timeline extends EventTarget {
   index = 0;

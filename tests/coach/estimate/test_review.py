@@ -28,7 +28,12 @@ def played(rules=SHORT):
 
 @pytest.mark.parametrize(
     "rules",
-    [Rules.standard(2), replace(SHORT, max_keep=0), Rules(10, False, 3, None, 1, False), Rules(2, False, 13, 9)],
+    [
+        Rules.standard(2),
+        replace(SHORT, max_keep=0),
+        Rules(10, False, 3, None, 1, False),
+        Rules(2, False, 13, 9),
+    ],
 )
 def test_a_review_adds_up(rules):
     game, done = played(rules), []
@@ -44,7 +49,9 @@ def test_a_review_adds_up(rules):
     for point in result["turning_points"]:
         turn, seat = result["turns"][point["turn"] - 1], point["seat"]
         assert turn["after"][seat] - turn["before"][seat] == pytest.approx(point["gain"], abs=0.001)
-    assert 1 <= len(result["turning_points"]) <= 3
+    gains = [max(np.subtract(turn["after"], turn["before"])) for turn in result["turns"]]
+    greatest = sorted(gain for gain in gains if gain >= 0.08)[-3:]
+    assert sorted(point["gain"] for point in result["turning_points"]) == pytest.approx(greatest, abs=0.001)
 
 
 def test_a_decision_is_judged_the_same_whatever_the_others_did_and_whatever_followed():
@@ -61,7 +68,12 @@ def test_a_decision_is_judged_the_same_whatever_the_others_did_and_whatever_foll
 
 @pytest.mark.parametrize(("move", "verdict"), [(1, "best"), (2, "fine"), (3, "mistake"), (4, "fine")])
 def test_a_mistake_is_a_gap_beyond_its_own_noise(move, verdict):
-    choices = [Choice(1, 0.4, 0.02, 1), Choice(2, 0.38, 0.03, 0), Choice(3, 0.36, 0.03, 0), Choice(4, 0.3, 0.2, 0)]
+    choices = [
+        Choice(1, 0.4, 0.02, 1),
+        Choice(2, 0.38, 0.03, 0),
+        Choice(3, 0.36, 0.03, 0),
+        Choice(4, 0.3, 0.2, 0),
+    ]
     assert reviews._decision(move, choices)["verdict"] == verdict
 
 
@@ -84,7 +96,9 @@ def test_a_game_that_everyone_forfeited_has_no_winner():
 
 def test_a_review_that_falls_behind_samples_less(monkeypatch):
     asked, weigh = [], reviews.weigh
-    monkeypatch.setattr(reviews, "weigh", lambda views, deals, *rest: asked.append(deals) or weigh(views, 2, *rest))
+    monkeypatch.setattr(
+        reviews, "weigh", lambda views, deals, *rest: asked.append(deals) or weigh(views, 2, *rest)
+    )
     monkeypatch.setattr(reviews, "_MOST_DEALS", 96)
     monkeypatch.setattr(reviews, "_HEAD_START", -100)
     review(record_of(played()))
