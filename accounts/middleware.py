@@ -2,13 +2,23 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.locale import LocaleMiddleware
 from django.utils import timezone, translation
 
+from accounts.languages import browser_language
 from accounts.models import User
 from accounts.zones import zone_names
 
 TIME_ZONE_COOKIE = "time_zone"
 _SEEN_PRECISION = timedelta(minutes=10)
+
+
+class LanguageMiddleware(LocaleMiddleware):
+    """Django's, but neighbouring languages get Serbian too."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        request.LANGUAGE_CODE = browser_language(request)
+        translation.activate(request.LANGUAGE_CODE)
 
 
 class PreferencesMiddleware:
@@ -31,7 +41,7 @@ class PreferencesMiddleware:
                 request.LANGUAGE_CODE = user.language
             now = timezone.now()
             if now - user.last_seen_at > _SEEN_PRECISION:
-                User.objects.filter(pk=user.pk).update(last_seen_at=now)
+                User.objects.filter(pk=user.pk).update(last_seen_at=now, seen_language=request.LANGUAGE_CODE)
                 request.session.modified = True  # So it expires after absence, not after sign-in.
         with timezone.override(zone if zone and zone in zone_names() else None):
             return self._get_response(request)

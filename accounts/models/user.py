@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models.fields import NAME_FORMS, NameFormField
+from accounts.signals import access_revoked
 
 
 def _could_be_stored(name: str) -> bool:
@@ -84,6 +86,8 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     # Blank means "as the browser says".
     language = models.CharField(_("language"), max_length=12, blank=True)
+    # What the site last spoke to them, for mail, which has no browser to ask.
+    seen_language = models.CharField(max_length=12, blank=True, db_default="", default="", editable=False)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     remind_by_email = models.BooleanField(_("remind by email"), default=False)
 
@@ -126,7 +130,15 @@ class User(AbstractBaseUser, PermissionsMixin):
     def save(self, **options: Any) -> None:
         if "username" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], *NAME_FORMS}
+        # Django's own ways to set a password, the admin site and `changepassword`, pass no service of ours.
+        new_password = getattr(self, "_password", None) is not None and not self._state.adding
         super().save(**options)
+        if new_password:
+            access_revoked.send(User, user=self)
+
+    @property
+    def mail_language(self) -> str:
+        return self.language or self.seen_language or settings.LANGUAGE_CODE
 
     @property
     def is_guest(self) -> bool:

@@ -8,6 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts.languages import browser_language
 from accounts.models import User
 from accounts.pages._support import next_url, page, posted, with_user
 from accounts.pages.forms import PreferencesForm
@@ -27,7 +28,7 @@ def preferences(request: HttpRequest, user: User) -> HttpResponse:
         with form.showing_refusals() as data:
             set_preferences(user, **data)
             request.COOKIES.pop(settings.LANGUAGE_COOKIE_NAME, None)
-            with translation.override(user.language or translation.get_language_from_request(request)):
+            with translation.override(user.language or browser_language(request)):
                 messages.success(request, _("Your settings are saved."))
             return _remember_language(redirect("accounts:settings"), user.language)
     return page(request, "preferences", form=form, mail=settings.PUNK_MAIL)

@@ -13,7 +13,8 @@ from accounts.services import limits
 Section = Callable[[User], Iterable[Mapping[str, Any]]]
 
 _ACCOUNT_FIELDS = (
-    *("username", "kind", "email", "pending_email", "language", "time_zone", "remind_by_email"),
+    *("username", "kind", "email", "pending_email", "language", "seen_language"),
+    *("time_zone", "remind_by_email"),
     *("date_joined", "last_login", "last_seen_at"),
 )
 

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts import names
@@ -21,7 +22,7 @@ def sign_up(request: HttpRequest, username: str, password: str) -> User:
     username = check_new_name(username)
     check_new_password(password, username)
     limits.SIGN_UPS.hit(client_address(request))
-    person = User(username=username)
+    person = User(username=username, seen_language=get_language() or "")
     person.set_password(password)  # Slow, so it is done before any lock is taken.
     if guest is None:
         save_with_chosen_name(person)
@@ -34,6 +35,7 @@ def sign_up(request: HttpRequest, username: str, password: str) -> User:
         old_name = guest.username
         guest.username, guest.password = username, person.password
         guest.kind, guest.date_joined = User.Kind.PERSON, timezone.now()
+        guest.seen_language = person.seen_language
         save_with_chosen_name(guest)
         account_renamed.send(User, user=guest, old_name=old_name)
     return guest
