@@ -49,7 +49,7 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
         seated[game].append((entry, rank))
     cells = defaultdict(list)
     for entry, column, game, table_id, points, place, forfeit, annulled in found:
-        met = " ".join(str(rank) for other, rank in seated[game] if other != entry)
+        met = "·".join(str(rank) for other, rank in seated[game] if other != entry)
         won = place == 1 and not forfeit and not annulled
         cells[entry, column].append(Cell(table_id, points, won, forfeit, annulled, met))
     return {
