@@ -1,6 +1,8 @@
 """Creating and editing a tournament."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from accounts.zones import zone_names
 from games.models import Variant
 from punkbase.errors import Conflict
 from tournaments.models import Tournament
@@ -20,8 +23,21 @@ from tournaments.services import editing
 _FORM_METHODS = ["GET", "HEAD", "POST"]
 
 
+def _in_forms_zone(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Reads times in the zone that the form showed, even if the viewer's has changed since."""
+
+    @wraps(view)
+    def wrapped(request: HttpRequest, **arguments: str) -> HttpResponse:
+        zone = request.POST.get("zone", "")
+        with timezone.override(zone if zone in zone_names() else timezone.get_current_timezone()):
+            return view(request, **arguments)
+
+    return wrapped
+
+
 @require_http_methods(_FORM_METHODS)
 @never_cache
+@_in_forms_zone
 def create(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if user.is_guest:
@@ -36,6 +52,7 @@ def create(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(_FORM_METHODS)
 @never_cache
+@_in_forms_zone
 def edit(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tournament, user = organised(request, tournament_id)
     if tournament.over:

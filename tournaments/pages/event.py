@@ -45,6 +45,9 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         "announcements": tournament.announcements.select_related("by")[:_LATEST_ANNOUNCEMENTS],
         **_TABS[tab](request, tournament, entry),
     }
+    for name in "previous_url", "next_url":
+        if context.get(name):
+            context[name] = f"{context[name]}#results"
     if tournament.status == Tournament.Status.FINISHED:
         # Bounded by position, so that the index is used; a wider tie shows in the standings.
         podium = tournament.entries.filter(position__lte=6, podium__isnull=False)

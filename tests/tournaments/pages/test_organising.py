@@ -60,6 +60,11 @@ def test_a_weekly_league_keeps_its_local_time_when_the_clocks_change():
     assert [event.starts_at, *event.round_times] == times
 
 
+def test_the_start_is_read_in_the_zone_that_the_form_showed():
+    submit(browser(make.user(), zone="Asia/Tokyo"), NEW, name="Cup", starts_at="2090-01-01T12:00", zone="UTC")
+    assert Tournament.objects.get().starts_at == datetime(2090, 1, 1, 12, tzinfo=UTC)
+
+
 @pytest.mark.parametrize(
     ("changes", "field"),
     [
