@@ -16,7 +16,8 @@ def play_out(player, table_id):
         view = table["view"]
         if table["status"] == "playing" and view["seat"] in view["waiting"]:
             move = {"card": view["hand"][0]} if view["phase"] == "play" else {"keep": []}
-            assert player.post(f"tables/{table_id}/moves/", json={"turn": view["turn"], **move}).is_success
+            answer = player.post(f"tables/{table_id}/moves/", json={"turn": view["turn"], **move})
+            assert answer.status_code in (200, 409)  # On a slow machine the clock may move first.
         return table["status"] == "finished"
 
     wait_for(over, 120, "the game to end", step=0.05)

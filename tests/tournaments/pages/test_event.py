@@ -69,7 +69,9 @@ def test_the_cross_table_has_each_result_and_whom_it_was_against(worker):
     for line, row in rows:
         assert sum(cell.points for (cell,) in row) == line.points
         others = Result.objects.filter(game__table=row[1][0].table_id).exclude(entry=line)
-        assert row[1][0].met.split("·") == [str(rank) for rank in sorted(other.entry.rank for other in others)]
+        assert row[1][0].met.split("·") == [
+            str(rank) for rank in sorted(other.entry.rank for other in others)
+        ]
 
 
 def test_the_bracket_marks_who_went_on(worker):
