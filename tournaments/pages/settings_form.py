@@ -113,9 +113,8 @@ class SettingsForm(ServiceForm):
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
         values["bots"] = {level: values[name] for name, level in _BOT_FIELDS.items() if values.get(name)}
-        for name in "games_per_match", "check_in_minutes":
-            if values.get(name) is None:
-                values[name] = Tournament._meta.get_field(name).default
+        values["games_per_match"] = 1 if values.get("games_per_match") is None else values["games_per_match"]
+        values["check_in_minutes"] = values.get("check_in_minutes") or 0
         if "round_gap" in self.fields and not self.errors:
             try:
                 values["round_times"] = list(self._round_times(values))
@@ -184,7 +183,7 @@ def _model_fields(tournament: Tournament) -> dict[str, Any]:
         Tournament,
         _MODEL_FIELDS,
         widgets={"description": forms.Textarea({"rows": 3}), "format": forms.RadioSelect},
-        help_texts={"rounds": "", "minutes": "", "games_per_match": _("One game is mostly luck.")},
+        help_texts={"rounds": "", "minutes": "", "games_per_match": gettext("One game is mostly luck.")},
     )
     fields["variant"].queryset = Variant.objects.filter(Q(archived=False) | Q(id=tournament.variant_id))
     fields["variant"].empty_label = None

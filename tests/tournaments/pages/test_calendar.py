@@ -81,9 +81,9 @@ def test_podiums_tell_official_events_from_players_own():
     me = make.user()
     assert tag("{% podiums me %}", me=me).strip() == ""
     for name, official, podium in ("Daily", True, 2), ("Kitchen", False, 1), ("Lost", False, None):
-        Entry.objects.filter(tournament=events.event([me], name=name, official=official)).update(
-            podium=podium
-        )
+        event = events.event([me], name=name)
+        Tournament.objects.filter(pk=event.pk).update(official=official)
+        Entry.objects.filter(tournament=event).update(podium=podium)
     html = tag("{% podiums me %}", me=me)
     order = [
         html.index(part)
