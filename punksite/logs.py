@@ -1,9 +1,13 @@
-"""Log lines in UTC, without the secrets that addresses carry."""
+"""Log lines in UTC, without the secrets that addresses carry or the flood that an outage brings."""
 
 import logging
 import re
 import time
 
+import psycopg
+import redis
+
+_QUIET_SECONDS = 10
 _QUERY_SECRET = re.compile(r"([?&](?:key|code|token)=)[^&\s\"']+")
 _PATH_SECRETS = ("token", "key", "code")
 
@@ -19,3 +23,31 @@ class Formatter(logging.Formatter):
             if match and (secret := match.kwargs.get(name)):
                 line = line.replace(f"/{secret}", "/***")
         return line
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """Whether a server could not be reached, as against a fault in a query, such as a deadlock."""
+    while error:
+        if isinstance(error, psycopg.OperationalError):
+            return (error.sqlstate or "08").startswith(("08", "57P"))
+        if isinstance(error, redis.ConnectionError | redis.TimeoutError):
+            return True
+        error = error.__cause__
+    return False
+
+
+class OutageFilter(logging.Filter):
+    """An outage fails every task and request alike. It gets a line now and then, not a traceback for each."""
+
+    _quiet_until = 0.0
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if not _is_outage(error):
+            # Whoever answered 503 has logged the cause, or is /healthz.
+            return getattr(record, "status_code", None) != 503
+        if time.monotonic() < self._quiet_until:
+            return False
+        self._quiet_until = time.monotonic() + _QUIET_SECONDS
+        record.exc_info = record.exc_text = None
+        return True

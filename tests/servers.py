@@ -28,6 +28,7 @@ def _own_redis_database(url):
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
     """Fill in the environment before pytest-django reads the settings."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as under `punk run`
     for name in ("DATABASE_URL", "REDIS_URL"):
         # An xdist worker inherits what its controller filled in, so remember what the user gave.
         os.environ[name] = os.environ.setdefault(f"_PUNK_GIVEN_{name}", os.environ.get(name, ""))

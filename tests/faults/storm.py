@@ -117,6 +117,7 @@ class Storm:
             self._audit_tournament(tournament)
         games, moves = audit_games(self._site, self._players)
         audit_ratings(self._site, self._accounts)
+        assert "Traceback" not in self._site.log, self._site.log
         return games, moves, len(self._tournaments)
 
     def _audit_tournament(self, tournament):

@@ -44,7 +44,9 @@ def test_it_is_ready_when_it_says_so_and_tells_how_to_make_an_admin(site):
     assert site.health().status_code == 200
     assert "manage createsuperuser" in site.log
     assert "standard" in [variant["slug"] for variant in site.api().get("variants/").json()["results"]]
-    assert site.sql("SELECT current_setting('fsync'), current_setting('synchronous_commit')") == [("on", "on")]
+    assert site.sql("SELECT current_setting('fsync'), current_setting('synchronous_commit')") == [
+        ("on", "on")
+    ]
     assert "DEBUG" not in site.api().get(f"{site.url}/no/such/page/").text
 
 

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import psycopg
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import ResolverMatch
@@ -13,7 +14,7 @@ from punksite.launcher import network
 from punksite.launcher.changes import Changes
 from punksite.launcher.errors import LaunchError
 from punksite.launcher.folder import CHECKOUT
-from punksite.logs import Formatter
+from punksite.logs import Formatter, OutageFilter
 
 
 def test_check_deploy_is_clean_in_the_production_set_up():
@@ -72,6 +73,18 @@ def test_log_lines_hold_no_secret_from_an_address(rf):
     request.resolver_match = ResolverMatch(print, (), {"user": "7", "token": "s3cret"})
     record = logging.makeLogRecord({"msg": "/reset/7/s3cret/?a=1&key=hidden&b=2", "request": request})
     assert Formatter().format(record) == "/reset/7/***/?a=1&key=***&b=2"
+
+
+def test_an_outage_is_logged_once_and_briefly_but_a_deadlock_in_full():
+    def record(error):
+        return logging.makeLogRecord({"msg": "failed", "exc_info": (type(error), error, None)})
+
+    outages = OutageFilter()
+    first, second = record(psycopg.OperationalError("refused")), record(psycopg.errors.AdminShutdown())
+    assert outages.filter(first) and first.exc_info is None
+    assert not outages.filter(second)
+    deadlock = record(psycopg.errors.DeadlockDetected())
+    assert outages.filter(deadlock) and deadlock.exc_info
 
 
 def test_commands_that_need_no_database_load_no_django():
