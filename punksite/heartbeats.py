@@ -3,6 +3,8 @@
 import socket
 from typing import Any
 
+from redis import Redis
+
 from punkbase import redis
 from punksite.roles import BACKGROUND
 
@@ -11,14 +13,11 @@ _DEAD_AFTER_SECONDS = 5
 
 
 def beat(part: str) -> None:
-    redis.attempt(
-        lambda client: (
-            client.pipeline(transaction=False)
-            .set(f"alive:{part}", 1, ex=_DEAD_AFTER_SECONDS)
-            .set(f"alive:{part}:{socket.gethostname()}", 1, ex=_DEAD_AFTER_SECONDS)
-            .execute()
-        )
-    )
+    def renew(client: Redis) -> None:
+        for key in (f"alive:{part}", f"alive:{part}:{socket.gethostname()}"):
+            client.set(key, 1, ex=_DEAD_AFTER_SECONDS)
+
+    redis.attempt(renew)
 
 
 def alive() -> dict[str, bool] | None:

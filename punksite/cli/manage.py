@@ -16,7 +16,7 @@ from punksite.launcher.servers import Servers
 
 _NEED_NO_SERVERS = {
     *("help", "--help", "-h", "version", "--version", "findstatic", "diffsettings", "startapp"),
-    *("makemessages", "compilemessages", "spectacular"),
+    *("makemessages", "compilemessages", "spectacular", "translations"),
 }
 _LEAVE_SCHEMA_ALONE = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "check", "dbshell"}
 

@@ -76,7 +76,7 @@ def _installed(name: str, majors: list[int]) -> str | None:
 
 
 def postgres_program(name: str, major: int | None = None, *, installed_first: bool = False) -> str:
-    """One of PostgreSQL's programs, of that major version. With none named, an installed 15 or later will do."""
+    """A program of that major version. With none named, an installed 15 or later will do too."""
     majors = [major] if major else [POSTGRES_MAJOR, *range(25, 14, -1)]
     if installed_first and (found := _installed(name, majors)):
         return found

@@ -21,4 +21,4 @@ class _Scheduler(Scheduler):
 
 
 def run() -> None:
-    app.Beat(scheduler=_Scheduler, max_interval=heartbeats.EVERY_SECONDS, quiet=True).run()  # type: ignore[attr-defined]
+    app.Beat(scheduler=f"{__name__}:_Scheduler", max_interval=heartbeats.EVERY_SECONDS, quiet=True).run()

@@ -39,7 +39,7 @@ def run(queue: str) -> None:
     signals.worker_ready.connect(lambda **_: os.nice(_NICENESS[queue]), weak=False)
     # Seven lines against root and sudo's group, for the sake of pickled messages, which we refuse.
     warnings.simplefilter("ignore", SecurityWarning)
-    worker = app.Worker(  # type: ignore[attr-defined]
+    worker = app.Worker(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="threads",

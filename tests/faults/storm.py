@@ -22,7 +22,7 @@ MOVE_SECONDS = 5
 def kill(site, parts):
     """SIGKILL, for each part's children too."""
     processes = [psutil.Process(site.pid(part)) for part in parts]
-    for process in processes + [child for process in processes for child in process.children()]:
+    for process in processes + [child for parent in processes for child in process.children()]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
@@ -33,7 +33,7 @@ def is_healthy(site):
 
 
 def outage(site, victim, seconds=0):
-    """Kills the victim, keeps it down for that long, and gives the seconds that the site then took to heal."""
+    """Kills the victim, keeps it down that long, and gives the seconds that the site then took to heal."""
     parts = [victim] if victim in PARTS else PARTS
     before = {part: site.pid(part) for part in parts}
     os.kill(site.process.pid, signal.SIGSTOP)
@@ -55,7 +55,7 @@ def outage(site, victim, seconds=0):
 
 
 class Storm:
-    """Eleven people, who keep two casual games and a Swiss tournament going, at the shortest clock there is."""
+    """Eleven people, who keep two casual games and a Swiss tournament going, at the shortest clock."""
 
     def __init__(self, site, think=1.0, rounds=2):
         self._site, self._think, self._rounds = site, think, rounds

@@ -74,7 +74,9 @@ def test_text_colours_have_aa_contrast(theme):
         css = css.partition('[data-theme="dark"]')[0]
     tokens = dict(re.findall(r"--(\w+): #([0-9a-f]{6});", css))
     pairs = [
-        *itertools.product(["ink", "muted", "accent", "good", "bad"], ["paper", "panel", "sunken", "highlight"]),
+        *itertools.product(
+            ["ink", "muted", "accent", "good", "bad"], ["paper", "panel", "sunken", "highlight"]
+        ),
         *itertools.product(["black"], ["pink", "yellow", "white"]),
     ]
     for pair in pairs:

@@ -88,7 +88,8 @@ def test_an_outage_is_logged_once_and_briefly_but_a_deadlock_in_full():
 
 
 def test_commands_that_need_no_database_load_no_django():
-    code = "import sys, punksite.cli, games.engine.cli, games.duel.cli, ratings.cli; print('django' in sys.modules)"
+    code = "import sys, punksite.cli, games.engine.cli, games.duel.cli, ratings.cli"
+    code += "; print('django' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=CHECKOUT) == b"False\n"
 
 
