@@ -11,7 +11,6 @@ import argparse
 import json
 import os
 import random
-import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -30,6 +29,7 @@ from tqdm import tqdm
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.servers import Servers
 
+_REQUESTS = 10
 _FRESH_GAMES = 200  # left waiting, to time live rating
 
 
@@ -127,12 +127,12 @@ def measure(games: int, users: int) -> None:
         *("/api/v1/leaderboards/main/", "/admin/ratings/change/", "/admin/ratings/change/?q=p2"),
         *("/admin/ratings/change/?ladder__exact=bots", "/admin/ratings/rating/"),
     ):
-        times = []
-        for _ in range(15):
-            start = time.perf_counter()
-            assert client.get(path).status_code == 200, path
-            times.append(1000 * (time.perf_counter() - start))
-        print(f"{path:<46}median {statistics.median(times):>4.0f} ms, best {min(times):>4.0f} ms")
+        assert client.get(path).status_code == 200, path
+        clock, cpu = time.perf_counter(), cpu_seconds()
+        for _ in range(_REQUESTS):
+            client.get(path)
+        clock, cpu = (1000 * s / _REQUESTS for s in (time.perf_counter() - clock, cpu_seconds() - cpu))
+        print(f"{path:<46}{clock:>5.0f} ms ({cpu:.0f} ms of CPU)")
 
 
 def main() -> None:
