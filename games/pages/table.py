@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -32,7 +31,6 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
         return redirect(address)
     context = {
         "table": table_json(state, request.user.pk),
-        "clock": _describe_clock(table.move_seconds),
         "key_query": query,
         "invitation_url": request.build_absolute_uri(address),
     }
@@ -47,19 +45,3 @@ def _join(request: HttpRequest, state: TableState) -> None:
         tables.join_table(state.id, start_guest(request), state.table.key)
     except (Conflict, Forbidden, TooMany) as refusal:
         messages.error(request, refusal.detail)
-
-
-def _describe_clock(seconds: int) -> str:
-    if seconds % 86400 == 0:
-        count = seconds // 86400
-        text = ngettext("%(count)d day a move", "%(count)d days a move", count)
-    elif seconds % 3600 == 0:
-        count = seconds // 3600
-        text = ngettext("%(count)d hour a move", "%(count)d hours a move", count)
-    elif seconds % 60 == 0:
-        count = seconds // 60
-        text = ngettext("%(count)d minute a move", "%(count)d minutes a move", count)
-    else:
-        count = seconds
-        text = ngettext("%(count)d second a move", "%(count)d seconds a move", count)
-    return text % {"count": count}

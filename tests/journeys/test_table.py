@@ -10,6 +10,16 @@ from tests.sites import wait_for
 
 OFFLINE = ("ERR_INTERNET_DISCONNECTED", "ERR_NETWORK_CHANGED")
 
+# A reveal is over in two seconds, so the page itself notes what it showed.
+WATCH_REVEAL = """() => new MutationObserver(() => {
+    if (!document.querySelector(".board-caption .loud")) return;
+    window.revealed ??= Object.fromEntries([...document.querySelectorAll(".seat")].map(seat => {
+        const card = seat.querySelector(".seat-slot .card");
+        const states = [".struck", ".winner"].map(state => card.matches(state));
+        return [seat.dataset.seat, [Number(card.dataset.rank), ...states]];
+    }));
+}).observe(document.getElementById("board"), {subtree: true, childList: true})"""
+
 
 def open_table(client, players, bots=(), **options):
     wanted = {"variant": "standard", "players": players, "bots": bots, "move_seconds": 600, **options}
@@ -77,6 +87,7 @@ def test_two_people_and_two_bots_finish_a_game(site, open_page, axe, tmp_path):
     phone.locator(".hand-card").last.tap()
     assert view_of(ana, table)["move"] is None
 
+    phone.evaluate(WATCH_REVEAL)
     view, played = view_of(ana, table), []
     while view["phase"] != "over":
         turn = view["turn"]
@@ -96,9 +107,16 @@ def test_two_people_and_two_bots_finish_a_game(site, open_page, axe, tmp_path):
             played.append((by_touch, by_keys))
         view = view_after(ana, table, turn)
         if turn == 1:
-            expect(keys.get_by_role("log")).to_contain_text(f"{ana.username}: {'Ace' if by_touch == 1 else by_touch}.")
+            expect(keys.get_by_role("log")).to_contain_text(
+                f"{ana.username}: {'Ace' if by_touch == 1 else by_touch}."
+            )
             expect(phone.locator("#last-trick .card")).to_have_count(4)
             axe(phone)
+            trick = view["history"][0]["tricks"][0]
+            assert phone.evaluate("window.revealed") == {
+                str(seat): [rank, trick["cards"].count(rank) > 1, seat == trick["winner"]]
+                for seat, rank in enumerate(trick["cards"])
+            }
 
     record = ana.get(f"tables/{table}/record/").json()
     (tmp_path / "game.json").write_text(json.dumps(record))
@@ -137,6 +155,13 @@ def test_a_game_goes_on_without_sockets_on_a_device_with_a_wrong_clock(site, ope
     hand_for(page, 2)
     page.get_by_role("button", name="Hint").tap()
     expect(page.locator(".hand-card[aria-pressed=true]")).to_have_count(1)
+
+    site.sql(
+        "UPDATE games_livegame SET clock_starts_at = now() - interval '601 s', due_at = now()"
+        " WHERE table_id = %s",
+        [table],
+    )
+    expect(page.locator("#advice")).to_contain_text("Your time ran out")
 
     page.get_by_role("button", name="Resign", exact=True).tap()
     page.get_by_role("button", name="Yes, resign").tap()
@@ -191,15 +216,16 @@ def test_ten_seats_fit_a_phone_and_load_under_150_kb(site, open_page):
 def test_a_player_is_taken_to_their_table_once_but_not_from_a_form(site, open_page):
     player, other = site.sign_up(), site.sign_up()
     first, second = open_table(player, 2), open_table(player, 2)
-    page = open_page("/accounts/", user=player.username)
+    page = open_page("/tournaments/new/", user=player.username, phone=True)
     other.post(f"tables/{first}/join/")
     page.wait_for_url(f"**/tables/{first}/")
     hand_for(page, 1)
 
-    page.goto("/accounts/")
+    page.goto("/tournaments/new/")
     expect(page.locator(".toast p")).to_have_text("It is your move in a running game.")
+    page.get_by_role("button", name="Menu").tap()  # The message is not in its way.
     page.get_by_role("button", name="Not now").click()
-    page.locator("main input[type=email]").first.fill("half@")
+    page.locator("main input[name=name]").fill("Half a na")
     other.post(f"tables/{second}/join/")
     expect(page.locator(".toast p")).to_have_text("Your table is ready.")
     page.get_by_role("link", name="Go to the table").click()
@@ -210,7 +236,9 @@ def test_a_live_list_changes_under_the_keyboard_without_taking_its_focus(site, o
     host, latecomer = site.sign_up(), site.sign_up()
     table = open_table(host, 3)
     page = open_page("/lobby/")
-    link = page.locator(f"[data-live-url] a[href='/tables/{table}/']").first
+    link = page.locator(
+        f"[data-live-url] a[href='/tables/{table}/'], [data-live-url] [action*='{table}'] button"
+    ).first
     link.focus()
     open_table(latecomer, 3)
     expect(page.locator("main")).to_contain_text(latecomer.username)

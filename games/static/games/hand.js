@@ -46,6 +46,8 @@ export class Hand {
     this.row.replaceChildren(...(view.hand ?? []).map((rank, index) => this.#button(rank, index)));
     this.row.dataset.size = this.row.children.length > 7 ? "many" : "few";
     this.row.style.setProperty("--count", this.row.children.length);
+    // Up to nine fit in a phone's row. More take two rows of seven.
+    this.row.style.setProperty("--across", this.row.children.length > 9 ? 7 : Math.max(7, this.row.children.length));
     this.#chosen = view.move ? this.#positions(view.move) : new Set();
     // Keeping nothing is a move, so that button alone could be pressed by a tap left over from the last trick.
     this.#armed = !this.#keeping;

@@ -20,7 +20,7 @@ export class Stage {
   #revealing = false;
   #newTurn = changes();
   #announcedTurn = 0;
-  #hinted = null;
+  #remark = null;
   #here = null;
   #clock = new Clock();
   #journal = new Journal();
@@ -118,9 +118,9 @@ export class Stage {
     part("table").toggleAttribute("data-playing", playing && Boolean(view.hand));
     part("table").dataset.turn = view.turn;
     setText(part("prompt"), this.#prompt(table));
-    let advice = view.phase === "keep" && toMove(table) ? this.#keepAdvice(view) : "";
-    if (toMove(table) && this.#hinted?.turn === view.turn) advice = this.#hinted.text;
-    setText(part("advice"), advice);
+    const remark = toMove(table) && this.#remark?.turn === view.turn ? this.#remark : null;
+    setText(part("advice"), remark?.text ?? (view.phase === "keep" && toMove(table) ? this.#keepAdvice(view) : ""));
+    part("advice").classList.toggle("warning", Boolean(remark?.warning));
     cueTitle(toMove(table) ? gettext("Your move") : "");
     this.#clock.show(table);
   }
@@ -162,12 +162,14 @@ export class Stage {
     this.#previous = table;
     if (!before || table.you === null) return;
     const [was, is] = [before.seats[table.you], table.seats[table.you]];
-    if (!was.forfeit && is.forfeit && is.forfeit !== "resigned") {
-      toast(gettext("You have forfeited this game, and can only watch it now."), { seconds: 8 });
+    if (!was.forfeit && is.forfeit === "timed_out") {
+      toast(gettext("You ran out of time too often and have forfeited."), { seconds: 8 });
     } else if (is.timeouts > was.timeouts) {
       const kept = before.view.phase === "keep";
       const what = kept ? gettext("Your time ran out, so you kept nothing.") : gettext("Your time ran out, so a random card was played for you.");
-      toast(`${what} ${gettext("Three time-outs in a row, or five in all, forfeit the game.")}`);
+      const text = `${what} ${gettext("Three time-outs in a row, or five in all, forfeit the game.")}`;
+      this.#remark = { turn: table.view.turn, text, warning: true };
+      announce(text);
     }
   }
 
@@ -176,7 +178,7 @@ export class Stage {
     const { turn, move, detail } = await get(this.feed.path("hint/"));
     if (this.feed.table.view.turn !== turn) return;
     this.hand.suggest(move);
-    this.#hinted = { turn, text: detail };
+    this.#remark = { turn, text: detail };
     this.#drawDock(this.feed.table);
     announce(detail);
   }

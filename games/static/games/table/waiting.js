@@ -4,6 +4,8 @@ import { card } from "../../site/js/cards.js";
 import { el, fill, setText, toast } from "../../site/js/dom.js";
 import { announce, changes, namesOf, onPress, part } from "./page.js";
 
+const OFFER_BOTS_MS = 20000;
+
 async function copyInvitation() {
   const field = part("invitation");
   field.select();
@@ -12,8 +14,16 @@ async function copyInvitation() {
   toast(copied ? gettext("Link copied. Send it to your friends.") : gettext("The link is selected. Copy it from the field."), { seconds: 3 });
 }
 
+function offerBots() {
+  if (part("waiting").hidden) return;
+  part("filling").classList.add("offered");
+  part("filling").scrollIntoView({ block: "nearest" });
+  announce(part("offer").textContent);
+}
+
 export class WaitingRoom {
   #changed = changes();
+  #offer = 0;
 
   constructor(feed, ratings) {
     this.ratings = ratings;
@@ -51,5 +61,6 @@ export class WaitingRoom {
     part("join").hidden = seated;
     part("leave").hidden = !seated;
     part("filling").hidden = !table.can_fill;
+    if (table.can_fill) this.#offer ||= setTimeout(offerBots, OFFER_BOTS_MS);
   }
 }
