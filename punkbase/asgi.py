@@ -1,7 +1,7 @@
 """What stands between the ASGI server and Django: a limit on bodies, and on how many requests run at once."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Any
 
 import orjson
@@ -16,7 +16,7 @@ App = Callable[[Scope, Receive, Send], Awaitable[None]]
 MAX_API_BODY, MAX_PAGE_BODY = 64 * 1024, 2 * 1024 * 1024
 _BODY_SECONDS = 60
 # Django gives each request a thread. Past a few, they only starve the sockets and empty the connection pool.
-_AT_ONCE = 6
+_AT_ONCE, _SLOW_AT_ONCE = 6, 2
 
 
 async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
@@ -30,9 +30,11 @@ async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
 
 
 class Gate:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._places = asyncio.Semaphore(_AT_ONCE)
+    """POSTs to the `slow` paths queue apart, so that a class signing up holds up nobody's move."""
+
+    def __init__(self, app: App, slow: Collection[str] = ()) -> None:
+        self._app, self._slow = app, slow
+        self._places, self._slow_places = asyncio.Semaphore(_AT_ONCE), asyncio.Semaphore(_SLOW_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -46,7 +48,8 @@ class Gate:
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         scope = {**scope, "headers": [*headers, (b"content-length", b"%d" % len(body))]}
         unread: list[Mapping[str, Any]] = [{"type": "http.request", "body": body}]
-        holding = True
+        slow = scope["method"] == "POST" and scope["path"] in self._slow
+        places, holding = self._slow_places if slow else self._places, True
 
         async def receive_again() -> Mapping[str, Any]:
             return unread.pop() if unread else await receive()
@@ -55,14 +58,14 @@ class Gate:
             nonlocal holding
             if holding:
                 holding = False
-                self._places.release()
+                places.release()
 
         async def send_and_release(event: Mapping[str, Any]) -> None:
             # The view is done. A slow reader must not keep its place.
             give_place_back()
             await send(event)
 
-        await self._places.acquire()
+        await places.acquire()
         try:
             await self._app(scope, receive_again, send_and_release)
         finally:

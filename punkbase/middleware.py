@@ -1,6 +1,7 @@
 """Turns refusals and a dead database into clear answers, and applies the limit on requests."""
 
 import logging
+import time
 from collections.abc import Callable
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
+from psycopg_pool import PoolTimeout
 
 from punkbase import throttle
 from punkbase.errors import Invalid, NotSignedIn, Refusal, Unavailable
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # A class of 40 playing flat out makes a few thousand requests a minute.
 REQUESTS = throttle.Limit("requests", 12_000, 60)
+_DOWN_SECONDS = 0.5
 DATABASE_DOWN = (OperationalError, InterfaceError)
 
 
@@ -54,8 +57,11 @@ class RefusalMiddleware:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
+        self._down_until = 0.0
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if time.monotonic() < self._down_until:
+            return refusal_response(request, database_down())
         try:
             REQUESTS.hit(throttle.client_address(request))
             if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
@@ -73,5 +79,8 @@ class RefusalMiddleware:
     def _answer(self, request: HttpRequest, error: Exception) -> HttpResponse:
         if isinstance(error, Refusal):
             return refusal_response(request, error)
+        if isinstance(error.__cause__, PoolTimeout):
+            # Each request in the queue would wait as long again for the same answer.
+            self._down_until = time.monotonic() + _DOWN_SECONDS
         log.warning("The database is not answering: %s", str(error).partition("\n")[0])
         return refusal_response(request, database_down())

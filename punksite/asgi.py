@@ -14,4 +14,6 @@ from punkbase.asgi import Gate  # noqa: E402
 # page.
 sys.setswitchinterval(0.001)
 
-application = LiveApp(Gate(_django))
+_HASH_PASSWORDS = {"/api/v1/users/", "/api/v1/tokens/", "/accounts/sign-up/", "/accounts/sign-in/"}
+
+application = LiveApp(Gate(_django, slow=_HASH_PASSWORDS))

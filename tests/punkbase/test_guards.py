@@ -1,0 +1,140 @@
+import asyncio
+import itertools
+
+import pytest
+from django.db import OperationalError
+from django.test import AsyncRequestFactory
+
+from games.services import state
+from punkbase import broadcast, middleware, throttle
+from punkbase.asgi import Gate
+from punkbase.errors import TooMany
+from punkbase.streaming import stream_response
+from tests import factories as make
+
+
+@pytest.mark.django_db
+def test_a_limit_counts_each_key_and_says_when_to_try_again(settings):
+    limit = throttle.Limit("test", 2, 60)
+    limit.hit("a"), limit.check("a"), limit.hit("a"), limit.hit("b")
+
+    for refused in (limit.check, limit.hit):
+        with pytest.raises(TooMany) as caught:
+            refused("a")
+        assert 0 < caught.value.retry_after <= 60
+    settings.PUNK_THROTTLE = False
+    limit.hit("a")
+
+
+def test_an_ipv6_household_is_one_address():
+    assert throttle.address_key("2001:db8::1") == throttle.address_key("2001:db8::2:3") == "2001:db8::/64"
+    assert throttle.address_key("::ffff:192.0.2.1") == "192.0.2.1"
+
+
+@pytest.mark.django_db
+def test_too_many_requests_get_429_on_pages_and_in_the_api(client, monkeypatch):
+    monkeypatch.setattr(middleware, "REQUESTS", throttle.Limit("requests", 1, 60))
+    assert client.get("/rules/").status_code == 200
+
+    page, api = client.get("/rules/"), client.get("/api/v1/variants/")
+
+    assert (page.status_code, api.status_code, api.json()["code"]) == (429, 429, "rate_limited")
+    assert int(page["Retry-After"]) > 0 and int(api["Retry-After"]) > 0
+
+
+@pytest.mark.django_db
+def test_without_redis_a_move_is_still_stored(settings, worker, tmp_path):
+    table = make.table(2)
+    settings.REDIS_URL = f"unix://{tmp_path}/gone"
+    body = {"turn": 1, "card": state.load_table(table.id).game.hands[0][0]}
+
+    assert make.api(make.seated(table)[0]).post(f"/api/v1/tables/{table.id}/moves/", body).status_code == 200
+    broadcast.nudge("lobby")
+    worker.commit()
+    assert table.moves.count() == 1
+
+
+@pytest.mark.django_db
+def test_without_the_database_requests_get_a_clear_503(client, monkeypatch):
+    def down(*arguments):
+        raise OperationalError("connection refused")
+
+    monkeypatch.setattr(state.sql, "run", down)
+
+    page, api = client.get("/tables/abc/"), client.get("/api/v1/tables/abc/")
+
+    assert (page.status_code, api.status_code, api.json()["code"]) == (503, 503, "database_down")
+    assert "clocks will be given back" in page.text
+    assert api["Retry-After"] == "5"
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("body", "status", "code"),
+    [
+        (b"{", 400, "malformed"),
+        (b"\xff\xfe", 400, "malformed"),
+        (b'{"variant": "\\ud800", "players": 3}', 400, "malformed"),
+        (b'{"players": NaN}', 400, "malformed"),
+        (b"[" * 5000, 413, "too_large"),
+        (b"", 400, "invalid"),
+        (b'\xef\xbb\xbf{"variant": "standard", "players": 3}', 201, None),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_bodies_are_read_as_json_whatever_they_are_called(body, status, code):
+    make.variant()
+
+    answer = make.api(make.user()).post(
+        "/api/v1/tables/", body, content_type="application/x-www-form-urlencoded"
+    )
+
+    assert (answer.status_code, answer.json().get("code")) == (status, code)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("tables", 404), ("nothing/", 404), ("tables/%00/", 400), ("tables/?cursor=cD14", 400), ("users/", 405)],
+)
+def test_every_api_error_has_the_same_shape(client, path, status):
+    answer = client.get(f"/api/v1/{path}")
+
+    assert (answer.status_code, sorted(answer.json())) == (status, ["code", "detail"])
+
+
+def test_a_stream_under_asgi_is_read_only_as_far_as_it_is_sent():
+    endless = itertools.count()
+    response = stream_response(
+        AsyncRequestFactory().get("/"), ("x" * 1024 for _ in endless), "text/plain", "đ.txt"
+    )
+
+    async def first_chunk():
+        return await anext(aiter(response))
+
+    assert len(asyncio.run(first_chunk())) == 64 * 1024
+    assert next(endless) == 64
+    assert "%C4%91.txt" in response["Content-Disposition"]
+
+
+def test_slow_requests_wait_in_a_lane_of_their_own():
+    started = []
+
+    async def app(scope, receive, send):
+        started.append(scope["path"])
+        await asyncio.Event().wait()
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def crowd():
+        gate = Gate(app, slow={"/slow"})
+        requests = [
+            gate({"method": "POST", "path": path, "headers": []}, receive, None)
+            for path in ["/slow"] * 9 + ["/"] * 9
+        ]
+        await asyncio.wait(map(asyncio.create_task, requests), timeout=0.05)
+
+    asyncio.run(crowd())
+
+    assert (started.count("/slow"), started.count("/")) == (2, 6)
