@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from tournaments import limits
 from tournaments.models.settings import Level
 
-FIELDSETS = (
+FIELDSETS: tuple[Any, ...] = (
     (_("Format"), {"fields": ("format", "variant", "table_size", "rounds", "minutes", "games_per_match")}),
     (_("Games"), {"fields": ("move_seconds", "bank_seconds", "rated")}),
     (_("Bots"), {"fields": ("bots", "fillers", "allow_bot_accounts")}),
@@ -49,5 +49,5 @@ class _HouseBotsField(forms.MultiValueField):
         return {level: count for level, count in zip(Level.values, data_list, strict=False) if count}
 
 
-class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+class SettingsForm(forms.ModelForm):
     bots = _HouseBotsField()

@@ -17,7 +17,7 @@ def _acting(name: str, description: Any, service: Any) -> Any:
     return reason_action(name, description, lambda request, row, why: service(row.pk, request.user, why))
 
 
-class _Log(admin.TabularInline):  # type: ignore[type-arg]
+class _Log(admin.TabularInline):
     model = LogLine
     fields = readonly_fields = ("created_at", "by", "action", "entry", "user", "points", "reason")
 

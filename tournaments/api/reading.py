@@ -20,7 +20,9 @@ from tournaments.services import access, editing, notices
 
 def _listing(summary: str, shape: Any, *filters: Any) -> Any:
     responses = {200: shape, **errors(404)}
-    return extend_schema_view(get=extend_schema(summary=summary, parameters=list(filters), responses=responses))
+    return extend_schema_view(
+        get=extend_schema(summary=summary, parameters=list(filters), responses=responses)
+    )
 
 
 @extend_schema_view(

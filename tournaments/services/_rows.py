@@ -14,11 +14,12 @@ from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from punkbase.ids import is_short_id
 from punkbase.tasks import enqueue
+from tournaments import limits
 from tournaments.models import Tournament
 from tournaments.models.settings import validate_text
 from tournaments.services.access import no_such_tournament
 
-ACTIONS = throttle.Limit("tournament-actions", 600, 3600)
+ACTIONS = throttle.Limit("tournament-actions", limits.CHANGES_AN_HOUR, 3600)
 # After this long, the sweep takes a task that was sent for lost.
 _PATIENCE = timedelta(seconds=3)
 

@@ -19,7 +19,7 @@ from games.services.start import HOUSE_BOT_NAMES, HouseBot, start_table_with
 from punkbase.errors import Conflict
 from tournaments import limits
 from tournaments.formats import Seating
-from tournaments.models import Entry, Game, Result, Tournament
+from tournaments.models import Entry, Game, LogLine, Result, Tournament
 
 BATCH = 8
 _DEFAULT_FILLER = "normal"
@@ -106,7 +106,9 @@ def stop_some(tournament: Tournament) -> bool:
     """Stops a batch of a cancelled tournament's tables. True if more may be running."""
     playing = unfinished(tournament).filter(table__status=Table.Status.PLAYING)
     table_ids = list(playing.order_by("table_id").values_list("table_id", flat=True)[:BATCH])
-    reason = tournament.log.filter(action="cancel").values_list("reason", flat=True).first() or ""
+    reason = (
+        tournament.log.filter(action=LogLine.Action.CANCEL).values_list("reason", flat=True).first() or ""
+    )
     for table_id in table_ids:
         # It may have finished this instant.
         with suppress(Conflict):

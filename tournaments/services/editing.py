@@ -18,7 +18,7 @@ from tournaments.services import _field, _rounds, _rows, access
 
 EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
 EDITABLE_WHILE_RUNNING = ("description", "round_times", "code")
-NEW_EVENTS = throttle.Limit("tournaments", 50, 24 * 3600)
+NEW_EVENTS = throttle.Limit("tournaments", limits.NEW_EVENTS_A_DAY, 24 * 3600)
 
 
 class BadSettings(Invalid):

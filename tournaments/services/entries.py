@@ -16,7 +16,7 @@ from tournaments.models import Entry, Format, LogLine, Tournament
 from tournaments.services import _field, _rows, _standings
 from tournaments.services.access import Caller, may_organise
 
-WRONG_CODES = throttle.Limit("tournament-codes", 20, 600)
+WRONG_CODES = throttle.Limit("tournament-codes", limits.WRONG_CODES_IN_TEN_MINUTES, 600)
 
 
 def join(tournament_id: str, user: User, code: str = "") -> None:
