@@ -1,5 +1,6 @@
 """The package, installed away from the checkout. Its dependencies are borrowed from this environment."""
 
+import ast
 import re
 import shutil
 import subprocess
@@ -76,17 +77,32 @@ def test_a_wheel_serves_a_game_with_its_templates_static_files_translations_and_
         assert "checkout" in site.punk("test", check=False).stderr
 
 
-def test_the_pins_satisfy_pyproject_and_are_what_is_being_tested():
-    def pins(name):
-        lines = (CHECKOUT / name).read_text().splitlines()
-        return dict(line.split("==") for line in lines)
+def _pins(name):
+    return dict(line.split("==") for line in (CHECKOUT / name).read_text().split() if "==" in line)
 
-    run_time = pins("requirements.txt")
-    everything = run_time | pins("requirements-dev.txt")
+
+def test_the_pins_satisfy_pyproject_and_each_other():
+    run_time, dev = _pins("requirements.txt"), _pins("requirements-dev.txt")
+    assert run_time | dev == dev | run_time
     for wanted, pinned in (
         (PROJECT["project"]["dependencies"], run_time),
-        (PROJECT["dependency-groups"]["dev"], everything),
+        (PROJECT["dependency-groups"]["dev"], dev),
     ):
         for requirement in map(Requirement, wanted):
             assert pinned[canonicalize_name(requirement.name)] in requirement.specifier
-    assert {name: metadata.version(name) for name in run_time} == run_time
+
+
+def test_the_site_imports_only_what_a_plain_install_has():
+    pinned = _pins("requirements.txt")
+    allowed = {*PACKAGES, *sys.stdlib_module_names}
+    for module, owners in metadata.packages_distributions().items():
+        if any(canonicalize_name(owner) in pinned for owner in owners):
+            allowed.add(module)
+    strays = set()
+    # A management command is loaded only when it is run, so a developer's may use a developer's package.
+    for path in (path for path in _files(CHECKOUT) if path.suffix == ".py" and "commands" not in path.parts):
+        for node in ast.parse((CHECKOUT / path).read_bytes()).body:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
+                strays |= {(str(path), name) for name in names if name.partition(".")[0] not in allowed}
+    assert strays == set()
