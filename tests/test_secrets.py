@@ -1,7 +1,7 @@
 """Every route, as every kind of onlooker, during a live game.
 
-Looking for a card in a page proves nothing, since any page has small numbers. So each route is read twice, with all
-the hidden cards changed in between: whatever differs has leaked.
+Looking for a card in a page proves nothing, since any page has small numbers. So each route is read twice,
+with all the hidden cards changed in between: whatever differs has leaked.
 """
 
 import itertools

@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts.languages import browser_language
 from games.live.events import Events
 from games.live.hub import Hub
 from games.live.identity import as_request
@@ -39,7 +40,7 @@ class LiveApp:
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = as_request(scope)
-        translation.activate(translation.get_language_from_request(request))
+        translation.activate(browser_language(request))
         if scope["type"] == "http" or scope["path"] == "/ws/v1/events/":
             await self._events.serve(request, receive, send, socket=scope["type"] == "websocket")
         elif match := _TABLE_SOCKET.fullmatch(scope["path"]):

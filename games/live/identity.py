@@ -15,11 +15,12 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.core.handlers.asgi import ASGIRequest
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed
 
 from accounts.api.auth import BearerAuthentication
+from accounts.languages import browser_language
 from accounts.models import Token, User
 from punkbase import throttle
 from punkbase.errors import Forbidden, Invalid, NotSignedIn
@@ -49,7 +50,7 @@ def as_request(scope: dict[str, Any]) -> ASGIRequest:
 
 
 def identify(request: ASGIRequest) -> Identity:
-    address, language = throttle.client_address(request), translation.get_language_from_request(request)
+    address, language = throttle.client_address(request), browser_language(request)
     REQUESTS.hit(address)
     _check_origin(request)
     try:

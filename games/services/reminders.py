@@ -48,7 +48,7 @@ def remind() -> None:
 
 
 def _send(user: User, link: str) -> None:
-    with translation.override(user.language or settings.LANGUAGE_CODE):
+    with translation.override(user.mail_language):
         body = _(
             "It's your move, %(name)s:\n\n%(link)s\n\nYou can turn these reminders off in your settings."
         )
