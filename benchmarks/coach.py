@@ -65,7 +65,7 @@ def calibration(scale: float) -> None:
     print("Error: the mean distance of forecast from outcome, over ten bins.")
     print("Brier skill: how much of the squared error of fair shares the forecast removes.")
     for name, rules, levels in tables:
-        count = int(scale * (3000 if name == "4 strong" else min(1000, 16_000 // rules.players**2)))
+        count = int(scale * (2000 if name == "4 strong" else min(500, 12_000 // rules.players**2)))
         said, came = forecasts(play(rules, levels, count))
         bins = np.minimum(said * 10, 9).astype(int)
         error = np.abs(np.bincount(bins, said - came)).sum() / len(said)
@@ -76,15 +76,13 @@ def calibration(scale: float) -> None:
         )
         if name == "4 strong":
             for inside in (bins == bin for bin in range(10)):
-                print(
-                    f"    said {said[inside].mean():5.1%}  won {came[inside].mean():5.1%}  of {inside.sum():,}"
-                )
+                print(f"  said {said[inside].mean():5.1%}  won {came[inside].mean():5.1%}  of {inside.sum()}")
 
 
 def choices(scale: float) -> None:
     """The gap that the coach sees between its best choice and another, beside that gap in whole playouts."""
     rng, arrays = Random(1), np.random.default_rng(1)
-    for players, count, playouts in ((4, 120, 2000), (2, 60, 2000), (6, 30, 1000)):
+    for players, count, playouts in ((4, 100, 2000), (2, 50, 2000), (6, 30, 1000)):
         rules, rows = Rules.standard(players), []
         for game in play(rules, ["strong"] * players, int(scale * count), seed=1):
             options = []
@@ -112,7 +110,7 @@ def choices(scale: float) -> None:
 def luck(scale: float) -> None:
     """A weak player's shortfall should be put down to play, and a strong one's to nothing."""
     levels = ["easy", "normal", "strong", "strong"]
-    games = play(FOUR, levels, int(scale * 3000), seed=2)
+    games = play(FOUR, levels, int(scale * 2000), seed=2)
     first = np.array([game[-1].places for game in games]) == 1
     shortfall = (first / first.sum(1, keepdims=True)).mean(0) - 1 / 4
     reviews = [review(make_record(game[-1], levels)) for game in games[: int(scale * 20)]]

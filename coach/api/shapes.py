@@ -24,6 +24,7 @@ class DecisionSerializer(s.Serializer[Any]):
     verdict = s.ChoiceField(["best", "fine", "mistake", "forced", "clock"])
     gap = s.FloatField(help_text="How far the move's value is below the best one's.")
     play = s.FloatField(help_text="The move's value, less that of the strong bot's mix of moves.")
+    play_error = s.FloatField(help_text="The sampling's standard error in `play`.")
     luck = s.FloatField(help_text="The rest of this turn's change in the seat's chance.")
     choices = WeighedChoiceSerializer(many=True, help_text="Best first.")
 
@@ -44,6 +45,7 @@ class TurningPointSerializer(s.Serializer[Any]):
 class AnalysedSeatSerializer(s.Serializer[Any]):
     result = s.FloatField(help_text="The share of first place: 1 / players + play + luck.")
     play = s.FloatField()
+    play_error = s.FloatField(help_text="The sampling's standard error in `play`, and so in `luck`.")
     luck = s.FloatField()
     mistakes = s.IntegerField()
 

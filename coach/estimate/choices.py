@@ -31,6 +31,8 @@ class Choice(NamedTuple):
     value: float  # The chance of winning after it.
     noise: float  # How far it may fall short of the best choice without being known to be worse.
     strong: float  # How often `strong` makes it.
+    play: float = 0  # Its value less that of `strong`'s mix of choices.
+    play_error: float = 0  # The sampling's standard error in that.
 
 
 def weigh(
@@ -92,10 +94,15 @@ def _try(options: list[Move], seat: int, positions: Positions, moves: Floats, ou
 
 def _rank(options: Mapping[Move, float], chances: Floats) -> list[Choice]:
     """`chances` has a row for each option and a column for each deal."""
-    values = chances.mean(1)
-    errors = (chances - chances[values.argmax()]).std(1, ddof=1) / sqrt(chances.shape[1])
-    choices = [
-        Choice(move, float(value), float(_STANDARD_ERRORS * error + _MODEL_ERROR), options[move])
-        for move, value, error in zip(options, values, errors, strict=True)
-    ]
+    values, strong = chances.mean(1), np.array(list(options.values()))
+    noise = _STANDARD_ERRORS * _error(chances - chances[values.argmax()]) + _MODEL_ERROR
+    # Against the mix and not the best estimate, which is the best partly by a fluke of the sampling.
+    play = chances - strong @ chances / strong.sum()
+    figures = np.array([values, noise, strong, play.mean(1), _error(play)]).T.tolist()
+    choices = [Choice(move, *row) for move, row in zip(options, figures, strict=True)]
     return sorted(choices, key=lambda choice: (choice.value, choice.strong), reverse=True)
+
+
+def _error(samples: Floats) -> Floats:
+    errors: Floats = samples.std(1, ddof=1) / sqrt(samples.shape[1])
+    return errors

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from math import hypot
 from typing import Any
 
 from coach.estimate.choices import Choice, weigh
@@ -81,7 +82,6 @@ def _turn(game: Game, moves: Sequence[Move], forfeits: dict[int, int], deals: in
 def _decision(move: Move, choices: list[Choice]) -> Json:
     made = next(choice for choice in choices if choice.move == move)
     gap = choices[0].value - made.value
-    usual = sum(each.strong * each.value for each in choices) / sum(each.strong for each in choices)
     if len(choices) == 1:
         verdict = "forced"
     elif gap > made.noise:
@@ -92,8 +92,8 @@ def _decision(move: Move, choices: list[Choice]) -> Json:
         "move": move_to_dict(move),
         "verdict": verdict,
         "gap": _rounded(gap),
-        # Against `strong`'s mix, not the best estimate, which is the best partly by a fluke of the sampling.
-        "play": _rounded(made.value - usual),
+        "play": _rounded(made.play),
+        "play_error": _rounded(made.play_error),
         "choices": [choice_json(choice) for choice in choices],
     }
 
@@ -108,6 +108,7 @@ def _summary(seat: int, turns: list[Json], forfeit_turn: int | None) -> Json:
     return {
         "result": result,
         "play": _rounded(play),
+        "play_error": _rounded(hypot(*(decision["play_error"] for decision in own))),
         "luck": _rounded(result - 1 / len(turns[-1]["after"]) - play),
         "mistakes": sum(decision["verdict"] == "mistake" for decision in own),
     }

@@ -1,4 +1,5 @@
 // Shows a finished analysis beside the replay, and follows the replay from step to step.
+import { shortName } from "../games/narrate.js";
 import { el, fill, reducedMotion, setText } from "../site/js/dom.js";
 import { moveCards, showDecision } from "./decision.js";
 import { chancesAt, finePercent, percent, signedPercent } from "./figures.js";
@@ -53,7 +54,7 @@ export class Review {
 
   #legendButton(name, seat) {
     const sample = svg("svg", { width: 26, height: 10, "aria-hidden": "true" }, svg("line", { class: `line series-${seat}`, x1: 0, x2: 26, y1: 5, y2: 5 }));
-    const button = el("button", { type: "button" }, sample, el("span", {}, name), el("b"));
+    const button = el("button", { type: "button" }, sample, el("span", {}, shortName(name)), el("b"));
     button.addEventListener("click", () => this.#choose(seat));
     return button;
   }
@@ -95,16 +96,18 @@ export class Review {
   }
 
   #sumUp() {
-    const { result, play, luck } = this.review.seats[this.seat];
-    const sound = play > SOUND_PLAY;
+    const { result, play, luck, play_error: error } = this.review.seats[this.seat];
+    const sound = play > Math.min(SOUND_PLAY, -2 * error);
     let sentence;
     if (!this.review.turns.at(-1).decisions.some(({ seat }) => seat === this.seat)) sentence = gettext("%(name)s forfeited. The chance that was given up counts as play.");
-    else if (result > 0) sentence = sound ? gettext("%(name)s played soundly, and had the luck that every win needs.") : gettext("%(name)s won on luck, in spite of some costly choices.");
-    else if (sound) sentence = gettext("%(name)s played soundly. This loss was bad luck.");
+    else if (result > 0) sentence = sound ? gettext("The coach finds little to fault. %(name)s also had the luck that every win needs.") : gettext("%(name)s won on luck, in spite of some costly choices.");
+    else if (sound) sentence = gettext("The coach finds little to fault. %(name)s lost mostly by bad luck.");
     else sentence = play < luck ? gettext("%(name)s lost more by play than by luck.") : gettext("%(name)s made some costly choices, but lost more by bad luck.");
     setText(byId("coach-verdict"), fill(sentence, { name: this.names[this.seat] }));
     const rows = this.review.seats.map((line, seat) => {
-      const cells = [signedPercent(line.play), signedPercent(line.luck), line.mistakes].map((text) => el("td", { class: "number" }, text));
+      const margin = line.play_error >= 0.01 && el("small", { class: "muted" }, `±${percent(2 * line.play_error)}`);
+      const figures = [[signedPercent(line.play), margin], signedPercent(line.luck), line.mistakes];
+      const cells = figures.map((figure) => el("td", { class: "number" }, figure));
       return el("tr", { class: seat === this.seat ? "you" : null }, el("th", { scope: "row", class: "name" }, this.names[seat]), cells);
     });
     byId("coach-seats").replaceChildren(...rows);

@@ -1,5 +1,5 @@
 // The whole game at a glance: a row a round, and a link to each step.
-import { explainTrick } from "../games/narrate.js";
+import { explainTrick, shortName } from "../games/narrate.js";
 import { card } from "../site/js/cards.js";
 import { el } from "../site/js/dom.js";
 import { stepTitle } from "./words.js";
@@ -8,7 +8,7 @@ function face(step, names) {
   if (step.kind !== "trick") return { deal: gettext("Deal"), keep: gettext("Keep"), end: gettext("End") }[step.kind];
   const { removed, winner } = step.trick;
   const taken = card(removed, { size: "small", state: winner === null ? "neutral" : "" });
-  return [taken, el("span", {}, names[winner] ?? "–")];
+  return [taken, el("span", {}, shortName(names[winner] ?? "–"))];
 }
 
 export function listTurns(list, timeline, names) {

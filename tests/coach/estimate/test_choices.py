@@ -81,6 +81,15 @@ def test_a_card_that_surely_wins_the_game_is_worth_all_and_the_others_are_clearl
     assert (ace.move, ace.value) == (1, 1) and four.value < 1 - four.noise
 
 
+def test_the_stated_error_is_how_much_the_estimate_really_varies(monkeypatch):
+    seen, seeded, runs = view(Game.start(Rules.standard(4), SEED), 0), np.random.default_rng, []
+    for seed in range(30):
+        monkeypatch.setattr(np.random, "default_rng", lambda _turn, seed=seed: seeded(seed))
+        runs.append(min(weigh([seen], 30)[0]))
+    stated = np.mean([choice.play_error for choice in runs])
+    assert np.std([choice.play for choice in runs]) == pytest.approx(stated, rel=0.4)
+
+
 def test_fewer_guesses_mean_more_noise():
     seen = view(Game.start(Rules.standard(4), SEED), 0)
     few, many = (np.mean([choice.noise for choice in weigh([seen], deals)[0]]) for deals in (12, 400))
