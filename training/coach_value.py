@@ -36,7 +36,7 @@ def random_rules(rng: np.random.Generator) -> Rules:
     rules = Rules.standard(int(rng.choice([2, 2, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 6, 7, 8, 9, 10])))
     if rng.random() < 0.6:
         return rules
-    top = int(rng.choice([rules.top_rank, rng.integers(3, 14)]))
+    top = int(rng.choice([rules.top_rank, int(rng.integers(3, 14))]))
     return replace(
         rules,
         top_rank=top,
@@ -79,7 +79,7 @@ def play(rules: Rules, networks: Mapping[str, Network], rng: np.random.Generator
 
 def learn(lesson: Lesson, learners: Mapping[str, Learner]) -> None:
     run = value.run({name: learner.network for name, learner in learners.items()}, lesson.positions)
-    slope = (lesson.wanted - softmax(run.logits, np.True_)).reshape(1, -1)
+    slope = (lesson.wanted - softmax(run.logits, np.array(True))).reshape(1, -1)
     learners["seats"].add(run.seats, slope)
     for depth, layer in reversed(list(enumerate(learners["seats"].network.layers))):
         slope = layer[:, :-1].T @ slope

@@ -21,7 +21,7 @@ def replay(request: HttpRequest, id: str) -> HttpResponse:
     if table.status != Table.Status.FINISHED:
         return redirect(reverse("games:table", args=[id]) + query)
     seat = state.seat_of(request.user.pk)
-    context = viewer_context(record_of(table), seat and seat.position)
+    context = viewer_context(record_of(table), seat.position if seat else None)
     for line in context["results"]:
         line["has_profile"] = state.seats[line["seat"]].kind in ("person", "bot")
     return render(request, "replays/replay.html", context | {"table": table, "key_query": query})
