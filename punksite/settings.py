@@ -25,6 +25,7 @@ PUNK_PROXIES = env.words("PUNK_PROXIES", "127.0.0.1 ::1" if _https else "")
 ALLOWED_HOSTS = [_host, *env.words("PUNK_ALLOWED_HOSTS", "localhost 127.0.0.1 [::1]")]
 CSRF_TRUSTED_ORIGINS = [PUNK_URL]
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_SSL_HOST = urlsplit(PUNK_URL).netloc
 SECURE_HSTS_SECONDS = env.number("PUNK_HSTS_SECONDS", 30 * 86400) if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 # Browsers refuse this header over plain HTTP, with an error in the console.

@@ -45,7 +45,8 @@ def main(argv: list[str]) -> int:
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, _interrupt)
-    folder = DataFolder.open(arguments.data)
+    chosen = arguments.data or os.environ.get("PUNK_DATA")
+    folder = DataFolder.open(chosen)
     with (
         suppress(KeyboardInterrupt),
         claim(folder),
@@ -57,7 +58,7 @@ def main(argv: list[str]) -> int:
         with servers:
             try:
                 site.start()
-                _announce(listener, folder if arguments.data else None)
+                _announce(listener, folder if chosen else None)
                 site.watch(Changes() if arguments.reload else None)
             finally:
                 with suppress(OSError):  # the terminal may be gone

@@ -1,6 +1,7 @@
 """The launcher, as someone at a terminal meets it. The tests on `site` share one start."""
 
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -42,7 +43,7 @@ def _refusal(done):
 
 def test_it_is_ready_when_it_says_so_and_tells_how_to_make_an_admin(site):
     assert site.health().status_code == 200
-    assert "manage createsuperuser" in site.log
+    assert f"manage --data {shlex.quote(str(site.data))} createsuperuser" in site.log
     assert "standard" in [variant["slug"] for variant in site.api().get("variants/").json()["results"]]
     assert site.sql("SELECT current_setting('fsync'), current_setting('synchronous_commit')") == [
         ("on", "on")
