@@ -32,9 +32,8 @@ class SizeFilter(admin.SimpleListFilter):
         return [(str(size), str(size)) for size in range(MIN_PLAYERS, MAX_HANDS + 1)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
-        return (
-            queryset.filter(players=self.value()) if self.value() in dict(self.lookup_choices) else queryset
-        )
+        size = self.value() or ""
+        return queryset.filter(players=int(size)) if size in dict(self.lookup_choices) else queryset
 
 
 class TroubleFilter(admin.SimpleListFilter):
@@ -52,7 +51,7 @@ class TroubleFilter(admin.SimpleListFilter):
 
 @admin.register(Table)
 class TableAdmin(FastAdmin):
-    list_display = ("id", "status", "variant", "seated", "rated", "event_name", "created_at")
+    list_display = ("id", "status", "variant", "seated", "event", "created_at")
     list_filter = ("status", TroubleFilter, "variant", SizeFilter)
     list_select_related = ("variant",)
     ordering = ("-created_at", "-id")
@@ -68,7 +67,7 @@ class TableAdmin(FastAdmin):
         "move_seconds",
         "bank_seconds",
         "rated",
-        "event_name",
+        "event",
         "commitment",
         "created_at",
         "started_at",

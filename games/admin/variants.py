@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.widgets import AdminTextareaWidget
+from django.db import models
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -32,6 +34,7 @@ class VariantForm(forms.ModelForm[Variant]):
 @admin.register(Variant)
 class VariantAdmin(admin.ModelAdmin[Variant]):
     form = VariantForm
+    formfield_overrides = {models.TextField: {"widget": AdminTextareaWidget({"rows": 2})}}
     inlines = (RulesInline,)
     change_form_template = "admin/games/variant_form.html"
     list_display = ("name", "slug", "player_counts", "rated", "archived")

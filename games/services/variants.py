@@ -40,7 +40,7 @@ def clone(variant: Variant) -> Variant:
 
 
 def ask_for_trial(variant: Variant) -> None:
-    fresh = {"asked_at": timezone.now(), "finished_at": None, "report": []}
+    fresh: dict[str, Any] = {"asked_at": timezone.now(), "finished_at": None, "report": []}
     VariantTrial.objects.update_or_create(variant=variant, defaults=fresh)
     enqueue("games.try_variant", variant.pk)
 
