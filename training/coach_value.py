@@ -21,7 +21,7 @@ from games.bots.learned.network import Network, load_networks, save_networks
 from games.engine import Rules
 from training.optimiser import Learner, new_network
 
-_LAMBDA = 0.7
+_LAMBDA = 0.8
 _STRAYS = 0.2  # The share of turns in which one seat moves at random: the coach must value bad moves too.
 _HANDS, _CARD_UNITS = 900, 16
 _STEPS_A_ROUND, _LESSONS_A_STEP, _LESSONS_KEPT = 8, 8, 2500

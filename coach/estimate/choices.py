@@ -19,7 +19,7 @@ from games.bots.strong import move_chances
 from games.engine import Move, View
 
 # A gap's noise: the sampling's error, plus the networks' own, which benchmarks/coach.py measures.
-_STANDARD_ERRORS, _MODEL_ERROR = 2.5, 0.02
+_STANDARD_ERRORS, _MODEL_ERROR = 2.5, 0.025
 _DRAWS = 3  # Sets of moves from each guessed deal, which cost far less than another deal.
 _MOST_KEEPS = 16
 _QUICK_HANDS = 800
