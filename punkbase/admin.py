@@ -38,7 +38,12 @@ class FastAdmin(admin.ModelAdmin):
 
 
 class _ReasonForm(forms.Form):
-    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"size": 60}))
+    reason = forms.CharField(
+        label=_("Reason"),
+        max_length=200,
+        widget=forms.TextInput({"size": 60}),
+        help_text=_("Players may be shown this."),
+    )
 
 
 def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, str], object]) -> Any:

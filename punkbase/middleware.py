@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -20,7 +21,6 @@ log = logging.getLogger(__name__)
 
 # A class of 40 playing flat out makes a few thousand requests a minute.
 REQUESTS = throttle.Limit("requests", 12_000, 60)
-_DOWN_SECONDS = 0.5
 DATABASE_DOWN = (OperationalError, InterfaceError)
 
 
@@ -30,6 +30,28 @@ def database_down() -> Unavailable:
         code="database_down",
         retry_after=5,
     )
+
+
+class Outage:
+    """Remembers a failed wait for a connection, or everything in the queue would wait as long again."""
+
+    _until = 0.0
+
+    def note(self, error: Exception) -> None:
+        if isinstance(error.__cause__, PoolTimeout):
+            self._until = time.monotonic() + 0.5
+
+    def goes_on(self) -> bool:
+        return time.monotonic() < self._until
+
+
+def session_of(request: HttpRequest) -> SessionStore:
+    """A cookie can smuggle in a NUL, which PostgreSQL refuses.
+
+    No real key has anything but letters and digits.
+    """
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    return SessionStore(key if key.isascii() and key.isalnum() else None)
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -57,16 +79,17 @@ class RefusalMiddleware:
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
-        self._down_until = 0.0
+        self._outage = Outage()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if time.monotonic() < self._down_until:
+        if self._outage.goes_on():
             return refusal_response(request, database_down())
         try:
             REQUESTS.hit(throttle.client_address(request))
             if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
                 raise Invalid(_("An address can't hold a NUL character."))
             if settings.SESSION_COOKIE_NAME in request.COOKIES:
+                request.session = session_of(request)
                 # Django would turn a failure of this lazy query in a later middleware into a plain 500.
                 bool(request.user.is_authenticated)
         except (Refusal, *DATABASE_DOWN) as error:
@@ -79,8 +102,6 @@ class RefusalMiddleware:
     def _answer(self, request: HttpRequest, error: Exception) -> HttpResponse:
         if isinstance(error, Refusal):
             return refusal_response(request, error)
-        if isinstance(error.__cause__, PoolTimeout):
-            # Each request in the queue would wait as long again for the same answer.
-            self._down_until = time.monotonic() + _DOWN_SECONDS
+        self._outage.note(error)
         log.warning("The database is not answering: %s", str(error).partition("\n")[0])
         return refusal_response(request, database_down())

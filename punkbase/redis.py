@@ -37,21 +37,24 @@ def client() -> Redis:
 
 def attempt(command: Callable[[Redis], T]) -> T | None:
     """Runs `command`, or gives None if Redis is down."""
-    global _silent_until
-    if time.monotonic() < _silent_until:
+    if is_silent():
         return None
     try:
         return command(client())
     except RedisError as error:
-        if isinstance(error, RedisTimeout):
-            # A refused connection costs nothing, but a silent server would hold up every move.
-            _silent_until = time.monotonic() + _TIMEOUT_SECONDS
         report_down(error)
         return None
 
 
+def is_silent() -> bool:
+    """A refused connection costs nothing, but waiting on a silent server would hold up every move."""
+    return time.monotonic() < _silent_until
+
+
 def report_down(error: Exception) -> None:
-    global _quiet_log_until
+    global _quiet_log_until, _silent_until
+    if isinstance(error, RedisTimeout) or isinstance(error.__cause__, RedisTimeout):
+        _silent_until = time.monotonic() + _TIMEOUT_SECONDS
     if time.monotonic() >= _quiet_log_until:
         _quiet_log_until = time.monotonic() + 10
         log.warning("Redis is not answering; carrying on without it: %s", error)

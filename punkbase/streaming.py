@@ -1,6 +1,8 @@
 """Downloads in constant memory."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
+from functools import lru_cache
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
@@ -46,5 +48,15 @@ async def _async_chunks(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
             if not connection.in_atomic_block:
                 connection.close()
 
-    while (chunk := await sync_to_async(take)()) is not None:
+    while True:
+        async with _turn(asyncio.get_running_loop()):
+            chunk = await sync_to_async(take)()
+        if chunk is None:
+            return
         yield chunk
+
+
+@lru_cache(maxsize=1)
+def _turn(_loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    """Downloads take turns to make a chunk: many at once would starve the moves and empty the pool."""
+    return asyncio.Semaphore(2)

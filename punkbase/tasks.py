@@ -47,6 +47,8 @@ def enqueue(name: str, *ids: str | int, countdown: float | None = None) -> None:
 
 
 def _send(name: str, ids: tuple[str | int, ...], queue: Queue, countdown: float | None) -> None:
+    if redis.is_silent():
+        return
     try:
         current_app.send_task(
             name, args=ids, queue=queue, countdown=countdown, retry=False, ignore_result=True

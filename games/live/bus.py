@@ -53,6 +53,8 @@ class Bus:
                 await self._read()
             except (RedisError, OSError) as error:
                 report_down(error)
+            except Exception:
+                log.exception("The Redis subscription failed")  # Clocks stand still until it is back.
             await asyncio.sleep(0.25)
 
     async def _read(self) -> None:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db import connection
 from django.utils import translation
 
-from punkbase.middleware import DATABASE_DOWN, database_down
+from punkbase.middleware import DATABASE_DOWN, Outage, database_down
 
 T = TypeVar("T")
 
@@ -21,6 +21,7 @@ class Database:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="live")
         self._spoken = threading.local()
+        self._outage = Outage()
 
     async def run(self, work: Callable[[], T], language: str = "en", *, tries: int = 2) -> T:
         """`work` must be safe to repeat: a kept connection shows that it is dead only when it is used."""
@@ -34,9 +35,12 @@ class Database:
             self._spoken.language = language
         while True:
             was_connected = connection.connection is not None
+            if not was_connected and self._outage.goes_on():
+                raise database_down()
             try:
                 return work()
-            except DATABASE_DOWN:
+            except DATABASE_DOWN as error:
+                self._outage.note(error)
                 connection.close()
                 tries -= 1
                 if not (tries and was_connected):
@@ -49,5 +53,5 @@ class Database:
             connection.close()
             everyone.wait()
 
-        await asyncio.gather(*(self.run(give_back) for _ in range(_THREADS)))
+        await asyncio.gather(*(asyncio.wrap_future(self._threads.submit(give_back)) for _ in range(_THREADS)))
         self._threads.shutdown()

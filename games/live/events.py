@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from django.core.handlers.asgi import ASGIRequest
@@ -23,11 +24,13 @@ from games.services import announce
 from games.services.payload import rfc3339
 from games.services.state import load_table
 from punkbase.asgi import Receive, Send
-from punkbase.errors import Invalid, NotSignedIn, Refusal
+from punkbase.errors import Invalid, NotSignedIn, Refusal, TooMany
+from punkbase.throttle import Bucket
 
 _TOPIC = re.compile(r"lobby|tournament:[A-Za-z0-9]{1,16}")
 _MOST_TOPICS = 8
-_NUDGE_SECONDS = 1
+# Each nudge brings a request for a page, so watchers take turns: a crowd gets older lists, and play goes on.
+_NUDGES_A_SECOND = 12
 
 
 class Follower:
@@ -86,8 +89,9 @@ class Events:
         self._hub = hub
         self._members: defaultdict[str, set[Follower]] = defaultdict(set)  # by channel
         self._nudged: set[str] = set()
+        self._owed: dict[tuple[Follower, str], None] = {}  # in order of waiting
         hub.every(lambda: 4 if hub.bus.connected else 1, self._find_missed_seats)
-        hub.every(_NUDGE_SECONDS, self._pass_on_nudges)
+        hub.every(1, self._pass_on_nudges)
 
     async def serve(self, request: ASGIRequest, receive: Receive, send: Send, *, socket: bool) -> None:
         topics = {topic for topic in request.GET.get("watch", "").split(",") if topic}
@@ -99,10 +103,12 @@ class Events:
         user_id = identity.user_id
         if user_id is None and not socket and not topics:
             raise NotSignedIn(_("Sign in to follow your tables."))
-        follower = Follower(self._hub, Client(identity))
+        follower, pings = Follower(self._hub, Client(identity)), Bucket(10, per_second=1)
 
         async def pong(_message: str | bytes) -> None:
-            follower.client.send(encode({"type": "pong", "now": rfc3339(time.time())}))
+            with suppress(TooMany):
+                pings.hit()
+                follower.client.send(encode({"type": "pong", "now": rfc3339(time.time())}))
 
         async with AsyncExitStack() as stack:
             stack.enter_context(self._hub.admit(follower.client))
@@ -134,6 +140,7 @@ class Events:
             yield
         finally:
             members.discard(follower)
+            self._owed.pop((follower, channel), None)
             if not members:
                 del self._members[channel]
                 await self._hub.bus.forget(channel)
@@ -148,11 +155,12 @@ class Events:
     async def _pass_on_nudges(self) -> None:
         nudged, self._nudged = self._nudged, set()
         for channel in nudged:
-            text = encode({"type": "changed", "topic": channel.removeprefix("topic:")})
-            for count, follower in enumerate(list(self._members.get(channel, ())), 1):
-                follower.client.send(text)
-                if count % 16 == 0:
-                    await asyncio.sleep(0)
+            self._owed.update(
+                dict.fromkeys((follower, channel) for follower in self._members.get(channel, ()))
+            )
+        for follower, channel in list(islice(self._owed, _NUDGES_A_SECOND)):
+            del self._owed[follower, channel]
+            follower.client.send(encode({"type": "changed", "topic": channel.removeprefix("topic:")}))
 
     async def _find_missed_seats(self) -> None:
         users = {each.client.identity.user_id for members in self._members.values() for each in members}

@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.core.handlers.asgi import ASGIRequest
@@ -24,7 +23,7 @@ from accounts.languages import browser_language
 from accounts.models import Token, User
 from punkbase import throttle
 from punkbase.errors import Forbidden, Invalid, NotSignedIn
-from punkbase.middleware import REQUESTS
+from punkbase.middleware import REQUESTS, session_of
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -61,7 +60,7 @@ def identify(request: ASGIRequest) -> Identity:
         user, token = bearer
         return Identity(address, language, user.pk, token_id=token.pk)
 
-    request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    request.session = session_of(request)
     caller = auth.get_user(request)
     if not isinstance(caller, User):
         return Identity(address, language)

@@ -37,6 +37,7 @@ class Room:
         self.id = table_id
         self.holders = 0
         self.state: TableState | None = None
+        self.presence: str | None = None  # the last such message
         self._database, self._spawn = database, spawn
         self._watchers: dict[Watcher, None] = {}
         self._held_back: list[dict[str, Any]] = []
@@ -110,6 +111,8 @@ class Room:
             self._show(state)
             self._tell_presence(state)
             self._catch_up()
+        elif state.version == known.version and not state.running:
+            self.state = state  # A player's name can change long after the game.
         elif state.version == known.version and state.running:
             for seat, laid in state.running.laid.items():
                 self._moved(known, state.running.game.turn, seat, [*laid])
@@ -157,11 +160,14 @@ class Room:
         self._tell_crowd(crowd, whole=True)
 
     def _tell_presence(self, state: TableState) -> None:
-        if self._here and any(watcher.social for watcher in self._watchers):
+        if self._here:
             now = time.monotonic()
             users = {user for users, lapses in self._here.values() if lapses > now for user in users}
             here = [index for index, seat in enumerate(state.seats) if seat.user_id in users]
-            self._tell(encode({"type": "presence", "here": here}), social=True)
+            # Only news: every spectator who arrives makes each process repeat itself.
+            if (text := encode({"type": "presence", "here": here})) != self.presence:
+                self.presence = text
+                self._tell(text, social=True)
 
     def _tell(self, text: str, *, social: bool = False) -> None:
         seated = {seat.user_id for seat in self.state.seats if seat.user_id} if self.state else set()

@@ -43,8 +43,10 @@ async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Re
         with hub.admit(client):
             try:
                 client.send(encode({"type": "table", "table": room.enter(watcher, state)}))
-                if watcher.social or state.seat_of(identity.user_id):
-                    hub.tell_presence(room, ask=watcher.social)
+                if watcher.social and room.presence:
+                    client.send(room.presence)
+                if state.seat_of(identity.user_id) or not room.presence:
+                    hub.tell_presence(room, ask=not room.presence)
                 await serve_socket(client, receive, send, Conversation(hub, room, client, state).answer)
             finally:
                 room.leave(watcher)
@@ -64,10 +66,12 @@ class Conversation:
     async def answer(self, data: str | bytes) -> None:
         message: dict[str, Any] = {}
         try:
-            self._messages.hit()
             if len(data) > MAX_MESSAGE:
                 raise TooLarge(_("A message has at most %(most)d bytes.") % {"most": MAX_MESSAGE})
-            message = read_object(data)
+            try:
+                message = read_object(data)
+            finally:
+                self._messages.hit()
             kind = message.get("type")
             if kind == "move":
                 await self._move(message)

@@ -26,9 +26,6 @@ class LiveGame(models.Model):
     def __str__(self) -> str:
         return self.table_id
 
-    def waits_for(self, seat: int) -> bool:
-        return bool(self.waiting >> seat & 1)
-
 
 class Ending(models.Model):
     """A table's end that one listener has yet to hear of."""

@@ -2,10 +2,11 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
-from games.models.variants import Variant
+from games.models.variants import Variant, in_language
 from punkbase.ids import short_id
 
 MIN_MOVE_SECONDS, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 5, 30, 7 * 24 * 3600
@@ -45,6 +46,7 @@ class Table(models.Model):
     # The tournament's id and name; this app knows nothing more of it.
     event = models.CharField(_("tournament"), max_length=16, blank=True)
     event_name = models.CharField(max_length=200, blank=True)
+    event_name_sr = models.CharField(max_length=200, blank=True)
     rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
 
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
@@ -98,6 +100,13 @@ class Table(models.Model):
     def counts(self) -> bool:
         """Whether the game has a result that stands."""
         return self.status == self.Status.FINISHED and not self.abandoned and self.voided_at is None
+
+    @property
+    def local_event_name(self) -> str:
+        return self.event_name_in(get_language())
+
+    def event_name_in(self, language: str | None) -> str:
+        return in_language(language, self.event_name, self.event_name_sr)
 
     def to_rules(self) -> Rules:
         return Rules.from_dict(self.rules)

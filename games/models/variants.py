@@ -33,19 +33,18 @@ class Variant(models.Model):
 
     @property
     def local_description(self) -> str:
-        return (
-            self.description_sr if self.description_sr and _is_serbian(get_language()) else self.description
-        )
+        return in_language(get_language(), self.description, self.description_sr)
 
     def name_in(self, language: str | None) -> str:
-        return self.name_sr if self.name_sr and _is_serbian(language) else self.name
+        return in_language(language, self.name, self.name_sr)
 
     def rules_by_players(self) -> dict[int, Rules]:
         return {row.players: row.to_rules() for row in self.rules.all()}
 
 
-def _is_serbian(language: str | None) -> bool:
-    return (language or "").startswith("sr")
+def in_language(language: str | None, text: str, serbian: str) -> str:
+    """Of an admin's text and its optional Serbian form, the one for this reader."""
+    return serbian if serbian and (language or "").startswith("sr") else text
 
 
 class VariantRules(models.Model):

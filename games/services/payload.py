@@ -23,7 +23,9 @@ class Payloads:
         self._state = state
         table, running, game = state.table, state.running, state.game
         self._moves = running.moves if running else {}
-        deadlines = [running.deadline(seat) for seat in running.waiting] if running else []
+        # With time banks, deadlines differ. A spectator gets the time by which the turn will be over.
+        people = [seat for seat in running.waiting if not running.bots[seat]] if running else []
+        deadlines = [running.deadline(seat) for seat in people or running.waiting] if running else []
         self._public: dict[str, Any] = {
             "id": table.id,
             "status": table.status,
@@ -37,7 +39,6 @@ class Payloads:
             "rated": table.rated,
             "private": table.private,
             "key": None,
-            "tournament": {"id": table.event, "name": table.event_name} if table.event else None,
             "seats": [self._seat(seat) for seat in state.seats],
             "you": None,
             "can_fill": False,
@@ -55,11 +56,15 @@ class Payloads:
 
     def for_user(self, user_id: int | None, language: str | None) -> dict[str, Any]:
         state = self._state
-        payload = {**self._public, "variant_name": state.table.variant.name_in(language)}
+        table = state.table
+        event = {"id": table.event, "name": table.event_name_in(language)} if table.event else None
+        payload = {**self._public, "variant_name": table.variant.name_in(language), "tournament": event}
         if (seat := state.seat_of(user_id)) is None:
             return payload
-        payload["key"] = state.table.key or None
+        payload["key"] = table.key or None
         payload["you"] = state.seats.index(seat)
+        if state.running and seat.position in state.running.waiting:
+            payload["deadline"] = payload["seats"][payload["you"]]["deadline"]
         payload["can_fill"] = state.may_fill(user_id)
         payload["hints"] = state.offers_hints and not seat.forfeit
         if state.game:

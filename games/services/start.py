@@ -58,6 +58,7 @@ def start_table_with(
     bank_seconds: int | None = None,
     event: str = "",
     event_name: str = "",
+    event_name_sr: str = "",
     arrival_seconds: float = REVEAL_SECONDS,
 ) -> tuple[Table, list[Seat]]:
     """Starts a game for players who were matched elsewhere. The seats come back in the order given.
@@ -75,6 +76,7 @@ def start_table_with(
         bank_seconds=bank_seconds,
         event=event,
         event_name=event_name,
+        event_name_sr=event_name_sr,
     )
     seats = new_seats(table, players)
     start(table, seats, arrival_seconds)

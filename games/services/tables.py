@@ -75,6 +75,10 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
     if not key_opens(table, key):
         raise no_such_table()
     _require_waiting(table)
+    if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
+        raise Forbidden(
+            _("The seats at a rematch are kept for its players for two minutes."), code="reserved"
+        )
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
         raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
     _check_quota(user)
@@ -195,6 +199,10 @@ def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> 
     return table
 
 
+def _is_reserved(table: Table) -> bool:
+    return table.rematch_of_id is not None and timezone.now() - table.created_at < timedelta(minutes=2)
+
+
 def _patience(table: Table) -> timedelta:
     if table.move_seconds >= SLOW_SECONDS:
         return timedelta(days=7)
@@ -224,7 +232,9 @@ def _check_quota(user: User) -> None:
     detail = _("You can sit at %(most)d tables at once. Finish or leave one first.") % {
         "most": MOST_OPEN_TABLES
     }
-    throttle.check_quota(Seat.objects.filter(user=user, active=True).count(), MOST_OPEN_TABLES, detail)
+    throttle.check_quota(
+        Seat.objects.filter(user=user, active=True, forfeit="").count(), MOST_OPEN_TABLES, detail
+    )
 
 
 def _check_levels(levels: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """Time-outs, outages, bots' lost work and the outbox."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from django.db.models import F
@@ -85,6 +85,20 @@ def test_a_time_bank_shortens_a_slow_players_turns():
     assert [play_turn(29), play_turn(20), play_turn(6)] == [[30, 21], [30, 6], [30, 5]]
     running.time_out(running.clock_starts + 5, running.clock_starts + 5)
     assert running.waiting == [0]
+
+
+def test_with_an_empty_bank_the_deadline_shown_is_the_players_own():
+    me = make.user()
+    players, variant = [me, HouseBot("easy")], make.variant()
+    table, _seats = start_table_with(
+        players, variant=variant, rules=Rules.standard(2), rated=False, bank_seconds=0
+    )
+
+    for viewer in (me, None):
+        seen = make.api(viewer).get(f"/api/v1/tables/{table.id}/").json()
+        assert (datetime.fromisoformat(seen["deadline"]) - table.started_at).total_seconds() == pytest.approx(
+            7, abs=0.01
+        )
 
 
 @pytest.mark.parametrize("kind", ["web", "sweep"])

@@ -168,6 +168,15 @@ def test_open_tables_have_a_quota(monkeypatch, settings):
     assert create(host).status_code == 201
 
 
+def test_a_resigned_game_frees_its_place_in_the_quota(monkeypatch):
+    monkeypatch.setattr(tables, "MOST_OPEN_TABLES", 1)
+    table = make.table(3)
+
+    act(table.creator, table.id, "resign")
+
+    assert create(table.creator).status_code == 201
+
+
 def test_a_rematch_is_one_table_for_all_who_ask():
     first, second = people = make.users(2)
     old = make.finished_table(people, bots=["easy"], private=True, move_seconds=60)
@@ -180,6 +189,7 @@ def test_a_rematch_is_one_table_for_all_who_ask():
         == offered["id"]
         != abandoned["id"]
     )
+    assert act(make.user(), offered["id"], "join", f"?key={old.key}").json()["code"] == "reserved"
     joined = act(second, old.id, "rematch").json()
 
     assert (joined["id"], joined["status"], joined["move_seconds"]) == (offered["id"], "playing", 60)

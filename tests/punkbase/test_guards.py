@@ -4,11 +4,14 @@ import itertools
 import pytest
 from django.db import OperationalError
 from django.test import AsyncRequestFactory
+from psycopg_pool import PoolTimeout
+from redis.exceptions import TimeoutError as RedisTimeout
 
+from games.live.database import Database
 from games.services import state
-from punkbase import broadcast, middleware, throttle
+from punkbase import broadcast, middleware, redis, throttle
 from punkbase.asgi import Gate
-from punkbase.errors import TooMany
+from punkbase.errors import TooMany, Unavailable
 from punkbase.streaming import stream_response
 from tests import factories as make
 
@@ -138,3 +141,39 @@ def test_slow_requests_wait_in_a_lane_of_their_own():
     asyncio.run(crowd())
 
     assert (started.count("/slow"), started.count("/")) == (2, 6)
+
+
+@pytest.mark.django_db
+def test_a_session_cookie_with_a_nul_is_no_session(client):
+    client.cookies["sessionid"] = "\0aaaaaaaaaaaa"
+
+    assert client.get("/rules/").status_code == 200
+
+
+def test_after_one_wait_for_a_dead_database_the_queue_is_refused_at_once():
+    waits = []
+
+    def wait_in_vain():
+        waits.append(1)
+        raise OperationalError from PoolTimeout()
+
+    async def ask_thrice():
+        database = Database()
+        for _ in range(3):
+            with pytest.raises(Unavailable):
+                await database.run(wait_in_vain)
+
+    asyncio.run(ask_thrice())
+
+    assert len(waits) == 1
+
+
+def test_a_silent_redis_is_left_alone_for_a_while(monkeypatch):
+    monkeypatch.setattr(redis, "_silent_until", 0.0)
+    asked = []
+
+    def hang(client):
+        asked.append(1)
+        raise RedisTimeout
+
+    assert [redis.attempt(hang), redis.attempt(hang), len(asked)] == [None, None, 1]

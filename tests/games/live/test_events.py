@@ -6,6 +6,7 @@ from accounts.services.tokens import issue_token
 from games.services import tables
 from punkbase import broadcast
 from tests import factories as make
+from tests.sites import wait_for
 
 
 def test_the_stream_starts_with_the_current_tables_and_follows_new_ones(web):
@@ -26,7 +27,10 @@ def test_the_stream_starts_with_the_current_tables_and_follows_new_ones(web):
         assert next(events)["table"]["id"] == new.id
 
         make.finish(running)
-        assert next(event for event in events if event["table"]["status"] == "finished")["table"]["id"] == running.id
+        assert (
+            next(event for event in events if event["table"]["status"] == "finished")["table"]["id"]
+            == running.id
+        )
 
 
 def test_a_new_table_is_found_though_its_message_was_lost(web, monkeypatch):
@@ -66,8 +70,23 @@ def test_anyone_can_watch_topics_but_tables_need_a_sign_in(web):
     assert httpx.get(f"http://{web.host}/api/v1/events/?watch=table:abc").status_code == 400
 
 
+def test_a_crowd_is_nudged_in_turns_and_nobody_is_left_out(web, monkeypatch):
+    monkeypatch.setattr("games.live.events._NUDGES_A_SECOND", 2)
+    crowd = [web.open("/ws/v1/events/?watch=lobby") for _ in range(3)]
+    for each in crowd:
+        each.next("hello")
+
+    broadcast.nudge("lobby")
+
+    wait_for(lambda: len(web.app._events._owed) == 1)
+    assert [each.next()["topic"] for each in crowd] == ["lobby"] * 3
+
+
 def test_bodies_past_the_limit_get_413_and_chunked_ones_are_read(web):
-    url, body = f"http://{web.host}/api/v1/tables/", json.dumps({"variant": make.variant().slug, "players": 3})
+    url, body = (
+        f"http://{web.host}/api/v1/tables/",
+        json.dumps({"variant": make.variant().slug, "players": 3}),
+    )
     headers = {"Authorization": f"Bearer {issue_token(make.user())}"}
 
     assert httpx.post(url, content=iter([body.encode()]), headers=headers).status_code == 201

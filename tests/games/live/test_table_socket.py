@@ -43,9 +43,13 @@ def test_a_game_across_two_web_processes_sends_each_the_table_that_http_gives(st
     version = 0
 
     while True:
-        tables_seen = [each.table(lambda seen, version=version: seen["version"] > version) for each in sockets]
+        tables_seen = [
+            each.table(lambda seen, version=version: seen["version"] > version) for each in sockets
+        ]
         for user, seen in zip(viewers, tables_seen, strict=True):
-            assert without_time(seen) == without_time(make.api(user).get(f"/api/v1/tables/{table.id}/").json())
+            assert without_time(seen) == without_time(
+                make.api(user).get(f"/api/v1/tables/{table.id}/").json()
+            )
         if tables_seen[0]["status"] == "finished":
             break
         version, game = tables_seen[0]["version"], load_table(table.id).game
@@ -98,13 +102,17 @@ def test_who_may_connect(web):
 
     assert web.watch(table, headers=cookie, origin=f"http://{web.host}").table()["view"]["seat"] == 0
     assert web.watch(table, query=f"?key={table.key}").table()["key"] is None
+    assert refusal(lambda: web.watch(table, headers={"Cookie": 'sessionid="\\000aaaaaaaaa"'}))[0] == 404
     assert refusal(lambda: web.watch(table)) == (404, "not_found")
     assert refusal(lambda: web.watch(table, make.user(is_staff=True), "?key=ć")) == (404, "not_found")
     assert refusal(lambda: web.open("/ws/v1/tables/%00/")) == (404, "not_found")
     assert refusal(lambda: web.open("/ws/v2/")) == (404, "not_found")
     assert refusal(lambda: web.watch(table, headers={"Authorization": "Bearer x"})) == (401, "bad_token")
     for origin in ("https://elsewhere.example", "null", "http://127.0.0.1:1", "http://["):
-        assert refusal(lambda origin=origin: web.watch(table, headers=cookie, origin=origin)) == (403, "bad_origin")
+        assert refusal(lambda origin=origin: web.watch(table, headers=cookie, origin=origin)) == (
+            403,
+            "bad_origin",
+        )
 
 
 def test_leaving_a_private_table_ends_the_right_to_watch_it(web):
@@ -149,7 +157,13 @@ def test_any_message_gets_an_answer_and_the_socket_lives(web, settings):
     typed = st.builds(lambda kind, rest: {**rest, "type": kind}, st.sampled_from(["move", "say"]), fields)
 
     @hypothesis.settings(max_examples=150)
-    @given(st.text() | st.binary() | (typed | json_values).map(json.dumps) | st.just("[" * 1500) | st.just("x" * 3000))
+    @given(
+        st.text()
+        | st.binary()
+        | (typed | json_values).map(json.dumps)
+        | st.just("[" * 1500)
+        | st.just("x" * 3000)
+    )
     def check(message):
         player.connection.send(message)
         answer = player.next(where=lambda answer: answer["type"] != "moved")
@@ -183,8 +197,11 @@ def test_presence_and_phrases_reach_only_those_who_asked(start_web):
     plain.send(type="ping")
     assert [plain.next()["type"], plain.next()["type"]] == ["table", "pong"]
 
+    spectator = first.watch(table, query="?social=1")
+    assert spectator.next("presence")["here"] == [0, 1]
+
     plain.connection.close()
-    assert social.next("presence", lambda message: 1 not in message["here"])["here"] == [0]
+    assert social.next("presence")["here"] == [0]  # and no repeat for the spectator's arrival
 
 
 def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(web):
@@ -192,7 +209,10 @@ def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(web):
     small = socket.socket()
     small.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     small.connect(("127.0.0.1", int(web.host.split(":")[1])))
-    stalled, reader = web.watch(table, query="?social=1", sock=small, max_queue=1, close_timeout=0), web.watch(table)
+    stalled, reader = (
+        web.watch(table, query="?social=1", sock=small, max_queue=1, close_timeout=0),
+        web.watch(table),
+    )
     room = web.app._hub._rooms[table.id]
 
     for _ in range(5000):
