@@ -40,17 +40,25 @@ class Report(models.Model):
         UPHELD = "upheld", _("Upheld")
         DISMISSED = "dismissed", _("Dismissed")
 
-    reporter = models.ForeignKey(User, models.PROTECT, related_name="reports_made")
-    reported = models.ForeignKey(User, models.PROTECT, related_name="reports_received")
-    reason = models.CharField(max_length=10, choices=Reason)
-    details = models.TextField(max_length=MAX_DETAILS, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    settled_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
-    settled_at = models.DateTimeField(null=True, blank=True)
-    verdict = models.TextField(blank=True)
+    reporter = models.ForeignKey(
+        User, models.PROTECT, related_name="reports_made", verbose_name=_("reported by")
+    )
+    reported = models.ForeignKey(
+        User, models.PROTECT, related_name="reports_received", verbose_name=_("reported player")
+    )
+    reason = models.CharField(_("reason"), max_length=10, choices=Reason)
+    details = models.TextField(_("details"), max_length=MAX_DETAILS, blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
+    settled_by = models.ForeignKey(
+        User, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("settled by")
+    )
+    settled_at = models.DateTimeField(_("settled"), null=True, blank=True)
+    verdict = models.TextField(_("verdict"), blank=True)
 
     class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
         constraints = (
             models.UniqueConstraint(
                 fields=["reporter", "reported", "reason"],
@@ -61,4 +69,5 @@ class Report(models.Model):
         indexes = (models.Index(fields=["status", "id"], name="report_queue"),)
 
     def __str__(self) -> str:
-        return f"Report {self.pk}"  # No names: the admin log keeps this after an account closes.
+        # No names: the admin log keeps this after an account closes.
+        return _("Report %(number)s") % {"number": self.pk}

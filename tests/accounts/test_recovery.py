@@ -2,6 +2,7 @@ import re
 import time
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 
 from accounts.models import User
@@ -152,3 +153,14 @@ def test_many_accounts_cannot_flood_one_address(mail):
     for number in range(limits.MAILS.count + 1):
         response = save_email(browser(person(f"Sock{number}")), "mila@example.org")
     assert (response.status_code, len(mail())) == (429, limits.MAILS.count)
+
+
+def test_a_password_set_by_django_s_command_or_admin_site_ends_open_sockets(chief, heard, monkeypatch):
+    monkeypatch.setattr("getpass.getpass", lambda prompt: PASSWORD)
+    call_command("changepassword", "Chief")
+    assert heard == [("access_revoked", "Chief")]
+
+    chief.refresh_from_db()
+    form = {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+    assert browser(chief).post("/admin/password_change/", form).status_code == 302
+    assert heard == [("access_revoked", "Chief")] * 2
