@@ -1,0 +1,158 @@
+"""Every page, with demo data: accessible, silent in the console, no wider than a phone, and translated.
+
+A page is loaded once. Language, theme and width take turns, and each is also measured at 360 px.
+"""
+
+import re
+from contextlib import suppress
+from itertools import cycle
+from urllib.parse import urljoin, urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from django.contrib import admin
+from django.urls import Resolver404, get_resolver, resolve
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+LOOKS = [
+    ("sr-latn", "light", PHONE),
+    ("sr-latn", "dark", DESKTOP),
+    ("en", "light", DESKTOP),
+    ("sr-latn", "dark", PHONE),
+]
+VISITOR_PAGES = """
+    / /rules/ /learn/ /variants/face-down/ /ratings/ /api/docs/ /no-such-page/ /admin/login/
+    /accounts/sign-up/ /accounts/sign-in/ /accounts/forgot-password/ /accounts/reset-password/MQ/used/
+    /accounts/confirm-email/key/ {open_table} /replays/open/ /tournaments/finished/
+"""
+PLAYER_PAGES = """
+    /lobby/ /tables/new/ {running_table} /tables/{game}/ /replays/ /replays/{game}/#coach
+    /leaderboard/ /players/Fuzz_demo/ /tournaments/ /tournaments/mine/ /tournaments/new/
+    {swiss} {swiss}tables/ {swiss}cross-table/ {swiss}log/ {swiss}entries/{entry}/ {knockout}bracket/
+    {upcoming} {upcoming}edit/ {upcoming}organise/
+    /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
+    /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
+"""
+ADMIN_PAGES = """
+    /admin/ /admin/accounts/user/?q=m /admin/accounts/user/{user}/change/ /admin/accounts/report/
+    /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
+    /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
+    /admin/tournaments/schedule/ /admin/tournaments/schedule/add/
+"""
+NOT_PAGES = {
+    "lobby": "lists play_now quick_match",
+    "replays": "download",
+    "tournaments": "act ics standings_csv results_csv records",
+    # The recovery code is shown once, after a POST: test_accounts.py checks that page.
+    "accounts": "sign_out language unblock export recovery_code",
+}
+# What a page's script draws last.
+DRAWN = {
+    "/api/docs/": ".opblock",
+    r"^/tables/(?!new/)": "main .card, .waiting-seats li",
+    "#coach": "#coach svg",
+}
+
+ENGLISH_OR_CYRILLIC = re.compile(
+    r".{0,30}(\b(the|and|you|your|with|this|is|are|of|not|game|games|player|round|table)\b|[\u0400-\u04ff]).{0,30}",
+    re.IGNORECASE,
+)
+ALL_TEXT = """() => {
+  const copy = document.documentElement.cloneNode(true);
+  copy.querySelectorAll("script, code, [lang=en], [name=time_zone]").forEach((element) => element.remove());
+  const words = [...copy.querySelectorAll("*")].flatMap((element) => [
+    ...[...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data),
+    ...["aria-label", "title", "alt", "placeholder"].map((name) => element.getAttribute(name) ?? ""),
+  ]);
+  return words.join("\\n");
+}"""
+
+
+def paths(pages, **values):
+    return pages.format(**values).split()
+
+
+def faults(page, path, language, theme, size):
+    page.context.add_cookies([{"name": "django_language", "value": language, "url": urljoin(page.url, "/")}])
+    page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+    page.set_viewport_size(size)
+    status = page.goto(path).status
+    if status != (404 if path == "/no-such-page/" else 200) or urlsplit(page.url).path != urlsplit(path).path:
+        yield f"answered {status} at {page.url}"
+        return
+    for pattern, selector in DRAWN.items():
+        if re.search(pattern, path):
+            page.locator(selector).first.wait_for(state="attached")
+    if path == "/api/docs/":
+        page.locator(".opblock-summary-control", has_text="/moves/").click()
+        page.locator(".responses-table").wait_for()
+
+    # Axe would read imported style sheets through a <style> of its own, which the policy refuses.
+    for violation in (
+        Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    ):
+        if violation["impact"] in ("serious", "critical"):
+            yield f"{violation['id']}: {[node['target'][0] for node in violation['nodes'][:6]]}"
+    # The admin site lists the English names of variants and tournaments.
+    if language != "en" and not path.startswith(("/admin/games/", "/admin/tournaments/")):
+        yield from (
+            f"not Serbian: {found[0]!r}" for found in ENGLISH_OR_CYRILLIC.finditer(page.evaluate(ALL_TEXT))
+        )
+    page.set_viewport_size(PHONE)
+    if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
+        yield f"{width} px wide"
+
+
+def make_demo(site):
+    """Gives what the paths need. The demo's host becomes an admin with the password of every test account."""
+    printed = site.manage("demo", "--games", "12")
+    found = re.findall(r"/(?:tournaments|tables|replays)/\w+/", printed)
+    values = dict(
+        zip(("swiss", "knockout", "upcoming", "open_table", "running_table", "game"), found, strict=True)
+    )
+    values["game"] = values["game"].split("/")[2]
+    values["entry"] = site.api().get(f"{values['swiss'][1:]}standings/").json()["results"][0]["entry"]
+
+    reporter = site.sign_up()
+    assert reporter.post("reports/", json={"username": "Fuzz_demo", "reason": "cheating"}).is_success
+    [(values["user"],)] = site.sql(
+        """UPDATE accounts_user SET is_staff = true, is_superuser = true,
+           password = (SELECT password FROM accounts_user WHERE username = %s)
+           WHERE username = 'Amp_demo' RETURNING id""",
+        [reporter.username],
+    )
+    return values
+
+
+def test_every_page(site, open_page):
+    values = make_demo(site)
+    visitor = open_page("/healthz", allow=("404",))
+    player = open_page("/healthz", user="Amp_demo")
+    visits = [(visitor, path) for path in paths(VISITOR_PAGES, **values)]
+    visits += [(player, path) for path in paths(PLAYER_PAGES + ADMIN_PAGES, **values)]
+    found = [
+        f"{path} ({look[0]}, {look[1]}, {look[2]['width']} px): {fault}"
+        for (page, path), look in zip(visits, cycle(LOOKS), strict=False)
+        for fault in faults(page, path, *look)
+    ]
+    assert not found, "\n".join(found)
+
+
+def test_no_page_is_left_out():
+    tournaments = dict.fromkeys(("swiss", "knockout", "upcoming"), "/tournaments/x/")
+    tables = dict.fromkeys(("open_table", "running_table"), "/tables/x/")
+    visited = set()
+    for path in paths(
+        VISITOR_PAGES + PLAYER_PAGES + ADMIN_PAGES, game="x", entry=1, user=1, **tournaments, **tables
+    ):
+        with suppress(Resolver404):
+            visited.add(resolve(urlsplit(path).path).view_name)
+
+    pages = {
+        f"{app}:{name}"
+        for app, (_prefix, routes) in get_resolver().namespace_dict.items()
+        for name in routes.reverse_dict
+        if app != "admin" and isinstance(name, str) and name not in NOT_PAGES.get(app, "").split()
+    }
+    ours = [model._meta for model in admin.site._registry if model._meta.app_label != "auth"]
+    pages |= {f"admin:{model.app_label}_{model.model_name}_changelist" for model in ours}
+    assert pages - visited == set()
