@@ -49,7 +49,7 @@ def test_the_lock_gives_the_last_place_to_one_of_two(monkeypatch, locking):
 @pytest.mark.parametrize("locking", [True, False])
 def test_the_lock_lets_the_last_two_tables_start_one_next_round(worker, monkeypatch, locking):
     tournament = ev.begin(ev.event(6, table_size=3, slug="short"), worker)
-    tables = [make.finish(table) for table in ev.playing(tournament)]
+    tables = [ev.finish(table) for table in ev.playing(tournament)]
     worker.lose_tasks()
     with monkeypatch.context() as patch:
         # Or the two would queue for the rows of the standings.

@@ -6,6 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Table
+from games.services import turns
 from tests import factories as make
 from tournaments.models import Game, Tournament
 from tournaments.services import editing, entries, progress
@@ -51,10 +52,20 @@ def playing(tournament):
     return list(Table.objects.filter(event=tournament.id, status="playing").order_by("created_at"))
 
 
+def finish(table):
+    """Plays the game to its end at random, in one transaction."""
+    with turns.locked(table.id) as running:
+        while running and not running.over:
+            seat = running.waiting[0]
+            running.lay(seat, make.random_move(running.game, seat), "player", timezone.now().timestamp())
+    table.refresh_from_db()
+    return table
+
+
 def play_round(tournament, worker):
     """Finishes the running tables and lets the break pass."""
     for table in playing(tournament):
-        make.finish(table)
+        finish(table)
     worker.drain()
     return pass_time(tournament, worker, seconds=11)
 
@@ -89,4 +100,4 @@ def time_out(table, absent):
                 make.move(table, seat)
         make.pass_time(table, table.move_seconds + 10)
         make.sweep()
-    return make.finish(table)
+    return finish(table)

@@ -30,7 +30,7 @@ def meddle(tournament, user, rng):
         *[lambda: organising.resume(tournament.id, organiser)] * 2,
         lambda: tables and moderation.cancel_table(rng.choice(tables).id, "Why not"),
         lambda: tables and play.resign(rng.choice(tables).id, user),
-        *[lambda: tables and make.finish(rng.choice(tables))] * 4,
+        *[lambda: tables and ev.finish(rng.choice(tables))] * 4,
     ]
     with suppress(Refusal):
         rng.choice(acts)()

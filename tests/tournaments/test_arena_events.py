@@ -16,7 +16,7 @@ def arena(worker, people=0, **settings):
 
 
 def finish(table, worker):
-    make.finish(table)
+    ev.finish(table)
     worker.drain()
 
 

@@ -50,7 +50,7 @@ def test_bots_alone_run_through_with_no_time_passing(worker, settings):
 
 def test_people_get_a_break_between_rounds(worker):
     tournament = ev.begin(ev.event(3, **SHORT), worker)
-    make.finish(ev.playing(tournament)[0])
+    ev.finish(ev.playing(tournament)[0])
     worker.drain()
     assert ev.fresh(tournament).round == 1
     assert tournament.due_at == tournament.next_round_at > timezone.now()
@@ -106,7 +106,7 @@ def test_a_large_event_recomputes_once_for_many_tables(worker, monkeypatch):
     calls, recompute = [], _standings.recompute
     monkeypatch.setattr(_standings, "recompute", lambda event: (calls.append(1), recompute(event)))
     for table in ev.playing(tournament)[:2]:
-        results.take(make.finish(table).id)
+        results.take(ev.finish(table).id)
     assert not calls
     worker.lose_tasks()
     ev.pass_time(tournament, worker, seconds=2)
