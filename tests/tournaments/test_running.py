@@ -217,6 +217,41 @@ def test_a_bot_stands_in_for_someone_who_leaves_a_match(worker):
     assert (second.stand_in, second.forfeit, second.points) == (True, True, 0)
 
 
+def after_first_knockout_round(worker, people, **settings):
+    """The tournament in its break, and those who are through, by seed."""
+    tournament = ev.begin(ev.event(people, format="knockout", **SHORT, **settings), worker)
+    for table in ev.playing(tournament):
+        ev.finish(table)
+    worker.drain()
+    return ev.fresh(tournament), [entry.user for entry in tournament.entries.filter(stage=2).order_by("id")]
+
+
+def test_staying_away_from_a_final_ranks_below_losing_it(worker):
+    tournament, (leaver, resigner, *_others) = after_first_knockout_round(worker, 8)
+    entries.withdraw(tournament.id, leaver)
+    [final] = ev.playing(ev.pass_time(tournament, worker, seconds=10))
+    play.resign(final.id, resigner)
+    ev.run_to_end(tournament, worker)
+    assert ev.entry_of(tournament, resigner).podium == 3
+    assert (ev.entry_of(tournament, leaver).stage, ev.entry_of(tournament, leaver).podium) == (1, None)
+
+
+def test_the_only_finalist_who_comes_wins_whatever_their_seed(worker):
+    tournament, (top_seed, stayer) = after_first_knockout_round(worker, 4, table_size=2)
+    entries.withdraw(tournament.id, top_seed)
+    assert ev.pass_time(tournament, worker, seconds=10).ended_because == "deserted"
+    assert ev.entry_of(tournament, stayer).podium == 1
+
+
+def test_a_knockouts_rounds_follow_the_field_that_came(worker):
+    tournament, through = after_first_knockout_round(worker, 9, table_size=3)
+    assert (len(through), tournament.rounds) == (6, 3)
+    for leaver in through[:3]:
+        entries.withdraw(tournament.id, leaver)
+    ev.pass_time(tournament, worker, seconds=10)
+    assert (tournament.round, tournament.rounds) == (2, 2)
+
+
 def test_a_knockout_ends_though_its_variant_lacks_the_size_of_its_final(worker):
     make.variant().rules.exclude(players__in=[3, 8]).delete()
     tournament = ev.begin(ev.event(bots={"easy": 6}, format="knockout", table_size=8), worker)

@@ -86,6 +86,8 @@ def _cope_with_too_few(tournament: Tournament, starts_at: datetime, now: datetim
             tournament.round_rows.filter(number=tournament.round).delete()
             tournament.next_round_at = following
             return following
+    if tournament.format == Format.KNOCKOUT:
+        _drop_those_not_there(tournament)
     _lifecycle.finish(tournament, Tournament.Ended.DESERTED)
     return None
 
@@ -103,15 +105,25 @@ def _draw_league(tournament: Tournament) -> list[Seating]:
 
 
 def _draw_knockout(tournament: Tournament) -> list[Seating]:
-    _field.still_in(tournament).exclude(status=Entry.Status.ACTIVE).update(status=Entry.Status.OUT)
-    # Someone who missed the check-in may have come since the start.
-    _field.active(tournament).update(stage=tournament.round + 1)
+    _drop_those_not_there(tournament)
+    _standings.mark_stale(tournament)
     field, sizes = _entrants(tournament, *_field.SEED_ORDER), tournament.sizes
     seatings = seat_knockout(field, sizes)
     # A field that fits one table can't be cut, so it must not be split for want of rules for its size.
     if len(seatings) > 1 and len(field) <= sizes.preferred:
-        return seat_knockout(field, replace(sizes, fill=True))
+        seatings = seat_knockout(field, replace(sizes, fill=True))
+    to_play = 1 if len(seatings) == 1 else max(2, knockout_rounds(len(field), sizes))
+    tournament.rounds = tournament.round + to_play
     return seatings
+
+
+def _drop_those_not_there(tournament: Tournament) -> None:
+    """Only those who come to a knockout's round reach it, or staying away would outrank losing it."""
+    coming = tournament.round + 1
+    _field.still_in(tournament).exclude(status=Entry.Status.ACTIVE).update(status=Entry.Status.OUT)
+    tournament.entries.filter(stage=coming).update(stage=tournament.round)
+    # Someone who missed the check-in may have come since the start.
+    _field.active(tournament).update(stage=coming)
 
 
 _DRAWS = {"swiss": _draw_swiss, "league": _draw_league, "knockout": _draw_knockout}
