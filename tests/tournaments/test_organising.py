@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from games.models import Table
+from ratings.models import Rating
 from tests import factories as make
 from tests.tournaments import events as ev
 from tests.tournaments.test_entries import refusal
@@ -50,6 +51,32 @@ def test_cancelling_stops_every_table_and_gives_no_podium(worker):
     assert list(tables.values_list("status", "reason")) == [("cancelled", "Fire drill")] * 10
     assert (tournament.status, tournament.round) == ("cancelled", 1)
     assert not tournament.entries.exclude(podium=None).exists()
+
+
+@pytest.mark.parametrize("who", ["organiser", "their bot", "co-organiser"])
+def test_cancelling_is_no_way_out_of_an_organisers_rated_game(worker, who):
+    organiser, helper = make.users(2)
+    bot = make.user(kind="bot", owner=organiser)
+    player = {"organiser": organiser, "their bot": bot, "co-organiser": helper}[who]
+    tournament = ev.event(
+        [player, *make.users(3)], organiser=organiser, table_size=2, allow_bot_accounts=True
+    )
+    organising.appoint(tournament.id, organiser, helper.username)
+    ev.begin(tournament, worker)
+    organising.cancel(tournament.id, organiser, "Bad cards")
+    worker.drain()
+    [table] = ev.playing(tournament)
+    ev.play_round(tournament, worker)
+    assert Rating.objects.get(user=player).games == 1
+    assert (player in make.seated(table), tournament.status, tournament.due_at) == (True, "cancelled", None)
+
+
+def test_cancelling_stops_an_organisers_unrated_game(worker):
+    organiser = make.user()
+    tournament = ev.begin(ev.event([organiser, make.user()], organiser=organiser, rated=False), worker)
+    organising.cancel(tournament.id, organiser, "Fire drill")
+    worker.drain()
+    assert ev.playing(tournament) == []
 
 
 def test_adjusting_changes_ranks_and_podiums_even_after_the_end(worker):

@@ -104,13 +104,17 @@ def save_results(results: Sequence[Result], *fields: str) -> None:
 
 def stop_some(tournament: Tournament) -> bool:
     """Stops a batch of a cancelled tournament's tables. True if more may be running."""
-    playing = unfinished(tournament).filter(table__status=Table.Status.PLAYING)
-    table_ids = list(playing.order_by("table_id").values_list("table_id", flat=True)[:BATCH])
-    reason = (
-        tournament.log.filter(action=LogLine.Action.CANCEL).values_list("reason", flat=True).first() or ""
+    line = tournament.log.filter(action=LogLine.Action.CANCEL).first()
+    organisers = {tournament.organiser_id, line and line.by_id}
+    organisers.update(tournament.co_organisers.values_list("id", flat=True))
+    # Their rated games are played out, or cancelling would be a way never to lose one.
+    theirs = Result.objects.filter(
+        game=OuterRef("pk"), game__table__rated=True, stand_in=False, entry__household__in=organisers - {None}
     )
+    playing = unfinished(tournament).filter(~Exists(theirs), table__status=Table.Status.PLAYING)
+    table_ids = list(playing.order_by("table_id").values_list("table_id", flat=True)[:BATCH])
     for table_id in table_ids:
         # It may have finished this instant.
         with suppress(Conflict):
-            cancel_table(table_id, reason)
+            cancel_table(table_id, line.reason if line else "")
     return len(table_ids) == BATCH

@@ -51,7 +51,7 @@ def resume(tournament_id: str, user: User, reason: str = "") -> None:
 
 
 def cancel(tournament_id: str, user: User, reason: str) -> None:
-    """Running tables are stopped. Finished games stay, and stay rated."""
+    """Running tables are stopped, but for organisers' own rated games. Finished games stay rated."""
     with _rows.changed_by(tournament_id, user) as tournament:
         access.require_organiser(tournament, user)
         _rows.require_not_over(tournament)
