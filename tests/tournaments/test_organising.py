@@ -42,6 +42,19 @@ def test_a_pause_that_never_ends_ends_the_event(worker):
     assert (tournament.status, tournament.ended_because, tournament.round) == ("finished", "paused", 1)
 
 
+def test_a_pause_that_never_ends_ends_a_knockout_whose_slow_game_outlasts_it(worker):
+    tournament = ev.begin(ev.event(4, format="knockout", table_size=2, games_per_match=2), worker)
+    ahead, behind = ev.playing(tournament)
+    ev.finish(ahead)
+    worker.drain()
+    ev.pass_time(tournament, worker, seconds=10)
+    organising.pause(tournament.id, tournament.organiser, "Back soon")
+    ev.finish(behind)
+    worker.drain()
+    assert ev.pass_time(tournament, worker, days=8).status == "running"
+    assert ev.play_round(tournament, worker).ended_because == "paused"
+
+
 def test_cancelling_stops_every_table_and_gives_no_podium(worker):
     tournament = ev.begin(ev.event(20, table_size=2), worker)
     organising.cancel(tournament.id, tournament.organiser, "Fire drill")

@@ -75,7 +75,7 @@ def _release(
     if game.number < tournament.games_per_match:
         following.update(opens_at=now + limits.ROUND_BREAK if has_people else now)
         _rows.wake(tournament)
-    elif not _tables.unfinished(tournament).exists():
+    elif tournament.paused_at or not _tables.unfinished(tournament).exists():
         _rows.wake(tournament)
 
 
