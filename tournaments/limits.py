@@ -39,5 +39,5 @@ LATEST_START = timedelta(hours=1)
 
 # Between an arena's games of house bots alone: about as long as people take over one.
 HOUSE_BOT_REST = timedelta(minutes=2)
-# An arena with nobody but house bots is paced to about this many games.
+# An arena's games of house bots alone are paced to about this many at most.
 HOUSE_BOT_ARENA_GAMES = 1000

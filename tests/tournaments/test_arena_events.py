@@ -4,6 +4,7 @@ from games.services import play
 from tests import factories as make
 from tests.tournaments import events as ev
 from tests.tournaments.test_entries import refusal
+from tournaments import limits
 from tournaments.services import entries, organising
 
 pytestmark = pytest.mark.django_db
@@ -71,6 +72,13 @@ def test_house_bots_wait_on_a_person_and_do_not_race_ahead(worker):
     ev.play_round(tournament, worker)
     assert (tournament.games.count(), len(ev.playing(tournament))) == (4, 1)
     assert ev.pass_time(tournament, worker, minutes=2).games.count() == 6
+
+
+def test_one_person_does_not_lift_the_limit_on_house_bots_games(worker, monkeypatch):
+    monkeypatch.setattr(limits, "HOUSE_BOT_ARENA_GAMES", 6)
+    tournament = arena(worker, 1, bots={"easy": 8})
+    assert ev.pass_time(tournament, worker, minutes=9).games.count() == 2
+    assert ev.pass_time(tournament, worker, minutes=1).games.count() == 3
 
 
 def test_house_bots_alone_keep_playing_until_the_time_is_up(worker):

@@ -29,7 +29,7 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
     # Those who are reading their last result count as playing: they are worth waiting for.
     playing = playing or any(now < since <= now + limits.ARENA_BREAK for since in idle.values())
     mixed = _field.still_in(tournament).exclude(kind=Entry.Kind.HOUSE).exists()
-    rest = limits.HOUSE_BOT_REST.total_seconds() if mixed else _pace(tournament)
+    rest = max(limits.HOUSE_BOT_REST.total_seconds() if mixed else 0, _pace(tournament))
 
     seatings = _tables_for_players(tournament, free, playing)
     seated = {pk for seating in seatings for pk in seating.entries}
@@ -83,5 +83,5 @@ def _round_down(count: int, tournament: Tournament) -> int:
 
 def _pace(tournament: Tournament) -> float:
     """The rest that spreads the games allowed to house bots alone over the arena's time."""
-    tables = max(1, tournament.entrants / tournament.table_size)
+    tables = max(1, sum(tournament.bots.values()) / tournament.table_size)
     return (tournament.minutes or 0) * 60 * tables / limits.HOUSE_BOT_ARENA_GAMES
