@@ -96,3 +96,11 @@ def test_a_schedule_whose_variant_is_archived_makes_nothing_and_stops_no_other()
     broken.variant.save()
     schedules.sweep()
     assert (broken.occurrences.count(), sound.occurrences.count()) == (0, 3)
+
+
+def test_a_schedule_whose_variant_is_marked_unrated_goes_on_unrated():
+    made = schedule(rated=True)
+    made.variant.rated = False
+    made.variant.save()
+    schedules.sweep()
+    assert list(made.occurrences.values_list("rated", flat=True)) == [False] * 3

@@ -1,6 +1,7 @@
 """Makes each schedule's occurrences, once each and some way ahead."""
 
 import logging
+from copy import copy
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
@@ -55,11 +56,18 @@ def delete(schedule: Schedule) -> None:
 
 
 def fault_of(schedule: Schedule) -> str | None:
+    checked = copy(schedule)
+    checked.rated = _is_rated(schedule)
     try:
-        schedule.full_clean()
+        checked.full_clean()
     except ValidationError as error:
         return " ".join(error.messages)
     return None
+
+
+def _is_rated(schedule: Schedule) -> bool:
+    """Marking a variant unrated must not stop its schedules."""
+    return schedule.rated and schedule.variant.rated
 
 
 def _clear_unjoined(schedule: Schedule) -> None:
@@ -82,7 +90,7 @@ def _make_occurrences(schedule: Schedule, now: datetime) -> None:
         Schedule.objects.filter(pk=schedule.pk).update(due_at=now + _RETRY_AFTER)
         return
     recurrence, ahead = schedule.to_recurrence(), AHEAD[schedule.every]
-    settings = {name: getattr(schedule, name) for name in SETTING_NAMES}
+    settings = {name: getattr(schedule, name) for name in SETTING_NAMES} | {"rated": _is_rated(schedule)}
     for instant in recurrence.between(max(now, schedule.made_until or now), now + ahead):
         if not schedule.occurrences.filter(occurrence=instant).exists():
             editing.publish(
