@@ -2,7 +2,6 @@ import json
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -17,10 +16,10 @@ from accounts.models import User
 from games.models import Table
 from games.services.moderation import void_game
 from punkbase.admin import FastAdmin, reason_action
-from punkbase.errors import Conflict, Forbidden
+from punkbase.errors import Forbidden
 from punkbase.ids import is_short_id
 from ratings.models import Change, Rating
-from ratings.services.voids import void_games_of
+from ratings.services.voids import log_voids, void_games_of
 
 _VOID_ALL = _("Void all of the account's games")
 
@@ -30,31 +29,28 @@ def _check_may_void(request: Any) -> None:
         raise Forbidden(gettext("Voiding a game takes the permission to change tables."))
 
 
-def _log_voids(request: Any, tables: list[Table], reason: str) -> None:
-    """In each table's own history too, whichever list the admin started from."""
-    LogEntry.objects.log_actions(request.user.pk, tables, CHANGE, f"{_('Void the game')}: {reason}")
-    text = ngettext(
-        "%(count)d game was voided. The ratings are being rebuilt without it.",
-        "%(count)d games were voided. The ratings are being rebuilt without them.",
-        len(tables),
-    )
-    messages.info(request, text % {"count": len(tables)})
-
-
-def _void_game(request: HttpRequest, change: Change, reason: str) -> None:
+def _void_game(request: Any, change: Change, reason: str) -> None:
     _check_may_void(request)
     table = Table.objects.get(rated_game=change.game_id)
     if table.voided_at is None:  # several selected rows can be of one game
         void_game(table.pk, reason)
-        _log_voids(request, [table], reason)
+        log_voids(request.user.pk, [table], reason)
+        _tell_of_voids(request, 1)
 
 
-def _void_account(request: HttpRequest, row: User | Rating, reason: str) -> None:
+def _void_account(request: Any, row: User | Rating, reason: str) -> None:
     _check_may_void(request)
-    tables = void_games_of(row if isinstance(row, User) else row.user, reason)
-    if not tables:
-        raise Conflict(gettext("This account has no finished game left to void."))
-    _log_voids(request, tables, reason)
+    user = row if isinstance(row, User) else row.user
+    _tell_of_voids(request, void_games_of(user, reason, by=request.user))
+
+
+def _tell_of_voids(request: HttpRequest, count: int) -> None:
+    text = ngettext(
+        "%(count)d game is being voided. The ratings will be rebuilt without it.",
+        "%(count)d games are being voided. The ratings will be rebuilt without them.",
+        count,
+    )
+    messages.info(request, text % {"count": count})
 
 
 _void_account_action = reason_action("void_all_games", _VOID_ALL, _void_account)

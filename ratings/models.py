@@ -28,6 +28,21 @@ class RatedGame(models.Model):
         return self.table_id
 
 
+class AccountVoid(models.Model):
+    """An admin's order to void the games that an account had finished by `until`. It goes once they are."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+    reason = models.CharField(max_length=500)
+    until = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"The games of user {self.user_id}"
+
+
 class Change(models.Model):
     """A ledger row: what one game did to one user on one ladder, and every input to that."""
 

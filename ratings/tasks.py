@@ -3,7 +3,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from punkbase.tasks import enqueue, task
-from ratings.services import ledger, rebuild
+from ratings.models import AccountVoid
+from ratings.services import ledger, rebuild, voids
 
 _SWEEP_GAMES = 500  # at a time, so that a backlog doesn't keep a worker from seating a round
 
@@ -13,16 +14,25 @@ def table_ended(table_id: str) -> None:
         enqueue("ratings.take_out_voided")
 
 
+@task("ratings.void_accounts", queue="analysis")
+def void_accounts() -> None:
+    if voids.void_batch():
+        enqueue("ratings.void_accounts")
+
+
 @task("ratings.take_out_voided", queue="analysis")
 def take_out_voided() -> None:
-    if rebuild.take_out_voided():
+    # One rebuild for all of an account's games, after the last.
+    if not AccountVoid.objects.exists() and rebuild.take_out_voided():
         enqueue("ratings.sweep")  # for the games that ended meanwhile
 
 
 @task("ratings.sweep", every=15)
 def sweep() -> None:
     _rate_missed("ratings.sweep", since=timezone.now() - timedelta(hours=2))
-    if rebuild.pending_voids().exists():
+    if AccountVoid.objects.exists():
+        enqueue("ratings.void_accounts")
+    elif rebuild.pending_voids().exists():
         enqueue("ratings.take_out_voided")
 
 

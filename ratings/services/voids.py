@@ -1,18 +1,59 @@
-"""Voiding games. Each void reaches `tasks.table_ended`, which asks for the rebuild."""
+"""Voiding all of an account's games, a batch to a task: there can be thousands.
 
+Each void reaches `tasks.table_ended`, which asks for the rebuild.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Table
 from games.services.moderation import void_game
+from punkbase.errors import Conflict
+from punkbase.tasks import enqueue
+from ratings.models import AccountVoid
+
+_BATCH = 50
+
+
+def void_games_of(user: User, reason: str, *, by: User) -> int:
+    """Have a worker void every game that this account has finished so far, and count them."""
+    now = timezone.now()
+    if not (count := _games(user.pk, now).count()):
+        raise Conflict(_("This account has no finished game left to void."))
+    AccountVoid.objects.create(user=user, by=by, reason=reason, until=now)
+    enqueue("ratings.void_accounts")
+    return count
 
 
 @transaction.atomic
-def void_games_of(user: User, reason: str) -> list[Table]:
-    """Void every finished game of this account, and give the tables that were not void already."""
-    # In id order, so that two admins voiding two accomplices lock their shared tables in one order.
-    finished = Table.objects.filter(seats__user=user, status=Table.Status.FINISHED, voided_at=None)
-    tables = list(finished.order_by("pk").only("pk"))
+def void_batch() -> bool:
+    """False if there is nothing to void, or another worker is at it."""
+    asked = AccountVoid.objects.select_for_update(skip_locked=True).order_by("pk").first()
+    if asked is None:
+        return False
+    # In id order, so that two workers voiding two accomplices lock their shared tables in one order.
+    games = _games(asked.user_id, asked.until).order_by("pk").only("pk")
+    tables = list(games.select_for_update(of=["self"], no_key=True)[:_BATCH])
     for table in tables:
-        void_game(table.pk, reason)
-    return tables
+        void_game(table.pk, asked.reason)
+    log_voids(asked.by_id, tables, asked.reason)
+    if len(tables) < _BATCH:
+        asked.delete()
+        enqueue("ratings.take_out_voided")
+    return True
+
+
+def log_voids(admin_id: int, tables: Sequence[Table], reason: str) -> None:
+    """In each table's own history too, whichever list the admin started from."""
+    LogEntry.objects.log_actions(admin_id, tables, CHANGE, f"{_('Void the game')}: {reason}")
+
+
+def _games(user_id: int, until: datetime) -> QuerySet[Table]:
+    return Table.objects.filter(seats__user=user_id, seats__finished_at__lte=until, voided_at=None)

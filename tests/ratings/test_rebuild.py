@@ -13,7 +13,7 @@ from games.bots.strength import RATINGS
 from games.models import Table
 from games.services.moderation import void_game
 from ratings.models import Change, Rating
-from ratings.services import rebuild
+from ratings.services import rebuild, voids
 from tests import factories as make
 from tests.ratings.games import all_ratings, change, finished, rated, rating
 
@@ -133,6 +133,7 @@ def test_an_admin_voids_all_of_an_accounts_games_for_one_rebuild(url, admin_clie
     cheat, ana, bob = make.users(3)
     theirs = {rated(cheat, ana), rated(cheat, bob, "easy"), finished(cheat, ana)}
     rated(ana, bob)
+    monkeypatch.setattr(voids, "_BATCH", 1)
     rebuilds, real = [], rebuild.rebuild
     monkeypatch.setattr(rebuild, "rebuild", lambda: rebuilds.append(real()))
     act(admin_client, url, "void_all_games", cheat if "user" in url else rating(cheat), reason="Farming")
@@ -141,6 +142,23 @@ def test_an_admin_voids_all_of_an_accounts_games_for_one_rebuild(url, admin_clie
     assert LogEntry.objects.filter(change_message__endswith=": Farming").count() == 4
     assert len(rebuilds) == 1
     assert sorted(Rating.objects.values_list("user", "games")) == [(ana.pk, 1), (bob.pk, 1)]
+
+
+def test_an_accounts_games_are_voided_outside_the_request_even_if_tasks_are_lost(worker, monkeypatch):
+    cheat, ana, admin = make.users(3)
+    theirs = {rated(cheat, ana) for _ in range(3)}
+    voided = Table.objects.exclude(voided_at=None)
+    monkeypatch.setattr(voids, "_BATCH", 2)
+    assert voids.void_games_of(cheat, "Farming", by=admin) == 3
+    assert not voided.exists()
+    rated(cheat, ana)
+    worker.run("ratings.void_accounts")
+    assert voided.count() == 2
+    worker.lose_tasks()
+    worker.run("ratings.sweep")
+    worker.drain()
+    assert set(voided) == theirs
+    assert rating(cheat).games == 1
 
 
 def test_staff_who_may_only_change_users_cannot_void(client):
