@@ -4,17 +4,27 @@ import logging
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
+import orjson
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
 from games.bots.strength import RATINGS
 from games.models import Seat, Table, Variant
+from punkbase import sql
 from ratings.models import Change, RatedGame, Rating
 from ratings.pairs import HISTORY_GAMES, LADDERS, History, PastGame, Player, opponents_on, weigh
 from ratings.services import _store
 from ratings.standing import Standing, apply_game
 
 log = logging.getLogger(__name__)
+
+# One statement for the whole table: every other game waits while this one is rated.
+_PAST_GAMES = """
+    SELECT player, played_at, forfeit, pairs::text FROM unnest(%s::bigint[]) AS player, LATERAL (
+        SELECT played_at, forfeit, pairs FROM ratings_change
+        WHERE user_id = player AND ladder = %s AND NOT voided ORDER BY game_id DESC LIMIT %s
+    ) AS latest
+"""
 
 
 def waiting_games() -> QuerySet[Table]:
@@ -103,6 +113,8 @@ def _rate_on(ladder: str, game: RatedGame, players: Sequence[Player], at: dateti
 
 
 def _past_games(ladder: str, users: Collection[int]) -> dict[int, list[PastGame]]:
-    rows = Change.objects.filter(ladder=ladder, voided=False).order_by("-game_id")
-    latest = rows.values_list(*PastGame._fields)
-    return {user: [PastGame(*row) for row in latest.filter(user=user)[:HISTORY_GAMES]] for user in users}
+    past: dict[int, list[PastGame]] = {user: [] for user in users}
+    if users:
+        for user, at, forfeit, pairs in sql.run(_PAST_GAMES, [list(users), ladder, HISTORY_GAMES]):
+            past[user].append(PastGame(at, forfeit, orjson.loads(pairs)))
+    return past

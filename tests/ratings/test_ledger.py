@@ -163,3 +163,14 @@ def test_current_ratings_answers_for_everyone_in_one_query(django_assert_num_que
     with django_assert_num_queries(1):
         assert current_ratings(iter(expected)) == expected
     assert current_ratings([ana.pk], "bots") == {ana.pk: 1460}
+
+
+def test_opponents_are_judged_on_their_own_latest_games_that_stand_on_that_ladder(monkeypatch):
+    monkeypatch.setattr(ledger, "HISTORY_GAMES", 2)
+    ana, bob, cid = make.users(3)
+    _oldest, *latest, voided = (rated(ana, bob) for _ in range(4))
+    Change.objects.filter(game__table=voided).update(voided=True)
+    rated(ana, "easy")
+    past = ledger._past_games("main", [ana.pk, cid.pk])
+    assert past[cid.pk] == []
+    assert sorted(past[ana.pk]) == [(game.finished_at, False, change(game, ana).pairs) for game in latest]
