@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -50,6 +51,31 @@ def test_the_contracts_routes_from_creating_to_the_standings(worker):
     assert all(line["points"] == table["points"][table["entries"].index(line["entry"])] for line in lines)
     assert make.api().get(url + "rounds/").json()["results"][0]["tables"][0]["fillers"] == 1
     assert make.api().get(url).json()["status"] == "finished"
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"format": "swiss", "rounds": 2},
+        {"format": "league", "rounds": 2},
+        {"format": "knockout", "rounds": ..., "games_per_match": 2},
+        {"format": "arena", "rounds": ..., "minutes": 1},
+    ],
+    ids=lambda keys: keys["format"],
+)
+def test_each_format_runs_on_the_contracts_keys_and_its_points_follow_from_records(worker, monkeypatch, keys):
+    created = make.api(make.user()).post(URL, body(bots={"easy": 4}, **keys))
+    tournament, reader = Tournament.objects.get(pk=created.json()["id"]), make.api()
+    monkeypatch.setattr("tournaments.limits.HOUSE_BOT_ARENA_GAMES", 1)
+    ev.pass_time(ev.begin(tournament, worker), worker, minutes=1)
+    url, points = f"{URL}{tournament.id}/", Counter()
+    assert reader.get(url).json()["status"] == "finished"
+    for table in reader.get(url + "tables/").json()["results"]:
+        places = reader.get(f"/api/v1/tables/{table['id']}/record/").json()["places"]
+        for entry, place in zip(table["entries"], places, strict=True):
+            points[entry] += 2 * sum(other > place for other in places) + places.count(place) - 1
+    lines = reader.get(url + "standings/").json()["results"]
+    assert {line["entry"]: line["points"] for line in lines} == dict(points)
 
 
 def test_bad_settings_are_refused_by_name():
