@@ -6,9 +6,13 @@ from django.conf import settings
 from django.urls import get_resolver
 
 _LARGEST_FRAME = 4096
+_UNREAD_MILLISECONDS = 60_000
 
 
 def run(listener: socket.socket) -> None:
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Accepted sockets inherit this. Closing one whose client has stopped reading would wait for ever.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
     config = uvicorn.Config(
         "punksite.asgi:application",
         loop="uvloop",
