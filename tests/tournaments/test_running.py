@@ -174,8 +174,7 @@ def test_a_round_to_come_can_be_moved(worker):
     assert ev.pass_time(tournament, worker, days=1).round == 2
 
 
-def test_a_league_plays_its_draw_and_redraws_for_a_latecomer(worker, monkeypatch):
-    monkeypatch.setattr("tournaments.formats._timetable._MOST_STEPS", 20)
+def test_a_league_plays_its_draw_and_redraws_for_a_latecomer(worker):
     tournament = ev.begin(
         ev.event(1, bots={"easy": 8}, format="league", table_size=3, rounds=4, **SHORT), worker
     )
