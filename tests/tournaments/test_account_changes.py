@@ -36,7 +36,8 @@ def test_a_suspended_owner_and_their_bot_are_withdrawn():
 
 def test_what_a_closed_account_wrote_and_was_called_goes_but_the_points_stay(worker):
     ana, helper = make.user("Ana"), make.user()
-    tournament = ev.event(2, organiser=ana, name="Ana's banana cup", description="Call 555-0100")
+    texts = {"name": "Ana's banana cup", "name_sr": "Kup Ana", "description": "Call 555-0100"}
+    tournament = ev.event(2, organiser=ana, **texts)
     ev.begin(tournament, worker)
     organising.appoint(tournament.id, ana, helper.username)
     notices.announce(tournament.id, ana, "I live at 5 Main Street")
@@ -46,7 +47,8 @@ def test_what_a_closed_account_wrote_and_was_called_goes_but_the_points_stay(wor
     close_account(ana)
 
     assert (ev.fresh(tournament).name, tournament.description) == (f"{ana.username}'s banana cup", "")
-    assert Table.objects.get(event=tournament.id).event_name == tournament.name
+    table = Table.objects.get(event=tournament.id)
+    assert (table.event_name, table.event_name_sr) == (tournament.name, f"Kup {ana.username}")
     assert [notice.text for notice in tournament.announcements.all()] == [f"Thanks, {ana.username}!"]
     assert {line.reason for line in tournament.log.all()} == {""}
     assert tournament.entries.get(pk=entry.pk).points == 2

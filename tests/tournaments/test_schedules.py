@@ -43,7 +43,8 @@ def test_a_new_site_has_an_hourly_event_against_bots_and_a_daily_swiss(worker):
     with translation.override("sr-latn"):
         assert hourly[0].local_name == "Svakog sata protiv botova"
     entries.join(hourly[0].id, make.user())
-    assert len(ev.playing(ev.begin(hourly[0], worker))) == 1
+    [table] = ev.playing(ev.begin(hourly[0], worker))
+    assert table.event_name_in("sr-latn") == "Svakog sata protiv botova"
 
 
 @pytest.mark.parametrize("first", [datetime(2031, 3, 25, tzinfo=UTC), datetime(2031, 10, 21, tzinfo=UTC)])

@@ -13,6 +13,7 @@ from games.bots import LEVELS
 from games.engine.rules import MAX_HANDS, MIN_PLAYERS
 from games.models import Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
+from games.models.variants import in_language
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS
 
@@ -120,7 +121,7 @@ class Settings(models.Model):
 
     @property
     def local_name(self) -> str:
-        return self.name_sr if self.name_sr and (get_language() or "").startswith("sr") else self.name
+        return in_language(get_language(), self.name, self.name_sr)
 
     @property
     def bank(self) -> int:

@@ -89,6 +89,7 @@ def _open(tournament: Tournament, game: Game) -> None:
         bank_seconds=tournament.bank,
         event=tournament.id,
         event_name=tournament.name,
+        event_name_sr=tournament.name_sr,
         arrival_seconds=limits.ARRIVAL_SECONDS,
     )
     game.opens_at = None

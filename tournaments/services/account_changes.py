@@ -69,7 +69,8 @@ def rename(user: User, old_name: str, **_signal: Any) -> None:
     theirs = connected.filter(official=False)
     for tournament_id, name in scrub(theirs, "name", limits.MOST_NAME_LETTERS):
         Table.objects.filter(event=tournament_id).update(event_name=name)
-    scrub(theirs, "name_sr", limits.MOST_NAME_LETTERS)
+    for tournament_id, name in scrub(theirs, "name_sr", limits.MOST_NAME_LETTERS):
+        Table.objects.filter(event=tournament_id).update(event_name_sr=name)
     scrub(theirs, "description", limits.MOST_DESCRIPTION_LETTERS)
     scrub(Announcement.objects.filter(tournament__in=connected), "text", limits.MOST_ANNOUNCEMENT_LETTERS)
     scrub(LogLine.objects.filter(tournament__in=connected), "reason", limits.MOST_REASON_LETTERS)
