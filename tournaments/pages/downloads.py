@@ -11,11 +11,15 @@ from django.views.decorators.http import require_safe
 
 from games.models import Table
 from games.services.records import records_of
+from punkbase import throttle
 from punkbase.streaming import stream_response
+from tournaments import limits
 from tournaments.exports import ics, sheets
 from tournaments.exports.spreadsheet import Cell, csv_lines
 from tournaments.models import Tournament
 from tournaments.services import access
+
+_DOWNLOADS = throttle.Limit("tournament-downloads", limits.DOWNLOADS_AN_HOUR, 3600)
 
 
 @require_safe
@@ -35,14 +39,21 @@ def standings_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase
 @require_safe
 def results_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     tournament = access.find(tournament_id)
+    _count_download(request)
     return _csv(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
 
 
 @require_safe
 def records_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     tournament = access.find(tournament_id)
+    _count_download(request)
     lines = (orjson.dumps(record) + b"\n" for record in records_of(Table.objects.filter(event=tournament.id)))
     return stream_response(request, lines, "application/x-ndjson", f"{_stem(tournament)}-games.jsonl")
+
+
+def _count_download(request: HttpRequest) -> None:
+    """For the files that read every game."""
+    _DOWNLOADS.hit(request.user.pk or throttle.client_address(request))
 
 
 def _csv(request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str) -> HttpResponseBase:

@@ -8,11 +8,13 @@ import pytest
 from icalendar import Calendar
 
 from games.engine import verify_record
+from punkbase.throttle import Limit
 from tests import factories as make
 from tests.tournaments import events
 from tests.tournaments.pages.helpers import browser, url
 from tournaments.exports import sheets
 from tournaments.exports.spreadsheet import csv_lines
+from tournaments.pages import downloads
 from tournaments.services import organising
 
 START = datetime(2090, 5, 1, 18, tzinfo=UTC)
@@ -91,3 +93,12 @@ def test_a_calendar_file_has_each_fixed_round_and_keeps_text_as_text():
     again, _ = fetch()
     assert (again["uid"], again["status"]) == (one["uid"], "CANCELLED")
     assert again["sequence"] > one["sequence"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", ["records", "results_csv"])
+def test_files_that_read_every_game_are_limited_for_each_reader(monkeypatch, name):
+    monkeypatch.setattr(downloads, "_DOWNLOADS", Limit("test", 1, 3600))
+    event = events.event()
+    readers = [browser(), browser(), browser(event.organiser)]
+    assert [reader.get(url(name, event)).status_code for reader in readers] == [200, 429, 200]
