@@ -106,7 +106,7 @@ def save_results(results: Sequence[Result], *fields: str) -> None:
 def stop_some(tournament: Tournament) -> bool:
     """Stops a batch of a cancelled tournament's tables. True if more may be running."""
     line = tournament.log.filter(action=LogLine.Action.CANCEL).first()
-    organisers = {tournament.organiser_id, line and line.by_id}
+    organisers = {tournament.organiser_id, line.by_id if line else None}
     organisers.update(tournament.co_organisers.values_list("id", flat=True))
     # Their rated games are played out, or cancelling would be a way never to lose one.
     theirs = Result.objects.filter(
