@@ -127,3 +127,10 @@ def test_a_change_carries_its_sign_and_the_readers_decimal_mark():
     assert [signed(points) for points in (3.44, -0.8, -0.01)] == ["+3.4", "−0.8", "±0.0"]
     with translation.override("sr-latn"):
         assert signed(3.44) == "+3,4"
+
+
+def test_a_profile_names_a_tournament_in_the_readers_language(client):
+    ana = make.user()
+    rated(ana, "easy", event="abcdefghij", event_name="Daily Swiss", event_name_sr="Dnevni švajcarac")
+    for language, name in [("en", "Daily Swiss"), ("sr-Latn", "Dnevni švajcarac")]:
+        assert name in client.get(f"/players/{ana.username}/", headers={"accept-language": language}).text
