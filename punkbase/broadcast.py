@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import transaction
 from redis.connection import parse_url
 
-from punkbase import redis
+from punkbase import publisher, redis
 
 
 @cache
@@ -30,7 +30,7 @@ def publish(name: str, message: dict[str, Any]) -> None:
 
 
 def publish_now(name: str, message: dict[str, Any]) -> None:
-    redis.attempt(lambda client: client.publish(channel(name), orjson.dumps(message)))
+    redis.attempt(lambda client: publisher.publish(client, channel(name), orjson.dumps(message)))
 
 
 def nudge(topic: str) -> None:

@@ -17,11 +17,14 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any]) -> list[tuple
     """
     database: Any = connections["default"]
     database.ensure_connection()
+    # A cursor that runs the same statement again reuses its adapters, so each stays with its connection.
+    cursors = vars(database.connection).setdefault("punk_cursors", {})
     with database.wrap_database_errors:
+        if (cursor := cursors.get(statement)) is None:
+            cursor = cursors[statement] = psycopg.Cursor(database.connection)
         wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-        with wrap(psycopg.Cursor(database.connection)) as cursor:
-            cursor.execute(statement, values)
-            return list(cursor.fetchall()) if cursor.description else []
+        wrap(cursor).execute(statement, values)
+        return cursor.fetchall() if cursor.pgresult.nfields else []
 
 
 class Columns(Generic[M]):

@@ -12,6 +12,8 @@ from punkbase import sql
 
 COLUMNS = "live.position, live.laid::text, live.version, date_part('epoch', live.clock_starts_at)"
 _READ = f"SELECT {COLUMNS} FROM games_livegame live WHERE table_id = %s"
+_LOCK = f"{_READ} FOR UPDATE"
+_LOCK_IF_FREE = f"{_LOCK} SKIP LOCKED"
 _LOG = """
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
     SELECT %(table)s::text, turn, seat, card, keep, to_timestamp(at), made_by
@@ -68,8 +70,7 @@ def from_row(position: bytes, laid: str, version: int, clock_starts: float) -> R
 
 def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | None:
     """The game, if it is running. With `lock`, nobody else can change it until this transaction ends."""
-    locking = " FOR UPDATE" if wait else " FOR UPDATE SKIP LOCKED"
-    rows = sql.run(_READ + locking if lock else _READ, [table_id])
+    rows = sql.run((_LOCK if wait else _LOCK_IF_FREE) if lock else _READ, [table_id])
     return from_row(*rows[0]) if rows else None
 
 

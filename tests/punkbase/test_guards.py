@@ -1,5 +1,7 @@
 import asyncio
 import itertools
+import json
+import socket
 
 import pytest
 from django.db import OperationalError
@@ -9,7 +11,7 @@ from redis.exceptions import TimeoutError as RedisTimeout
 
 from games.live.database import Database
 from games.services import state
-from punkbase import broadcast, middleware, redis, throttle
+from punkbase import broadcast, middleware, publisher, redis, throttle
 from punkbase.asgi import Gate
 from punkbase.errors import TooMany, Unavailable
 from punkbase.streaming import stream_response
@@ -177,3 +179,19 @@ def test_a_silent_redis_is_left_alone_for_a_while(monkeypatch):
         raise RedisTimeout
 
     assert [redis.attempt(hang), redis.attempt(hang), len(asked)] == [None, None, 1]
+
+
+@pytest.mark.django_db
+def test_messages_arrive_whole_and_in_order_across_a_dropped_connection():
+    client = redis.client()
+    with client.pubsub(ignore_subscribe_messages=True) as listener:
+        listener.subscribe(broadcast.channel("đ"))
+        listener.get_message(timeout=5)
+        for number in range(150):
+            if number == 100:
+                publisher._publisher(client)._connection._sock.shutdown(socket.SHUT_RDWR)
+            broadcast.publish_now("đ", {"number": number, "text": "š\r\n"})
+
+        heard = [json.loads(listener.get_message(timeout=5)["data"]) for _ in range(150)]
+
+    assert heard == [{"number": number, "text": "š\r\n"} for number in range(150)]

@@ -8,12 +8,12 @@ from contextlib import ExitStack
 
 import pytest
 import uvicorn
-from django.core.asgi import get_asgi_application
 from websockets.sync.client import connect
 
 from accounts.services.tokens import issue_token
 from games.live.app import LiveApp
 from punkbase.asgi import Gate
+from punkbase.handler import Handler
 
 
 class Socket:
@@ -39,7 +39,7 @@ class Web:
         self._stack = stack
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         self.host = f"127.0.0.1:{listener.getsockname()[1]}"
-        self.app = LiveApp(Gate(get_asgi_application()))
+        self.app = LiveApp(Gate(Handler()))
         server = uvicorn.Server(
             uvicorn.Config(self.app, lifespan="on", log_config=None, ws_per_message_deflate=False)
         )
