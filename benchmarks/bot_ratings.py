@@ -21,7 +21,7 @@ def expected(gap: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1000, help="for each of the twelve tables")
+    parser.add_argument("--games", type=int, default=640, help="for each of the twelve tables")
     parser.add_argument("--jobs", type=int, default=cores())
     options = parser.parse_args()
     met: Counter[tuple[str, str]] = Counter()

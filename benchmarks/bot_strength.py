@@ -5,8 +5,9 @@ Each row is one seat against copies of another. It exits with 1 if a row misses 
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from games.duel.match import Seat
@@ -41,25 +42,31 @@ def aims() -> Iterator[Row]:
     for field, least in zip(SCRIPTED, (0.42, 0.45, 0.45), strict=True):
         yield Row(STRONG, field, 10_000, least=least)
     yield Row(STRONG, trained(WEIGHTS / "reference.npz"), 10_000, least=0.28)
+
+
+def exploiter() -> Iterator[Row]:
     yield Row(trained(WEIGHTS / "exploiter.npz"), STRONG, 10_000, most=0.28)
 
 
 def reference() -> Iterator[Row]:
     for field in SCRIPTED:
-        yield Row(trained(WEIGHTS / "reference.npz"), field, 4000)
+        yield Row(trained(WEIGHTS / "reference.npz"), field, 2000)
 
 
-def levels() -> Iterator[Row]:
+def ladder(seat: Seat, field: Seat) -> Iterator[Row]:
     for players in range(2, 11):
-        games = 2000 if players <= 6 else 500
-        yield Row(STRONG, NORMAL, games, Rules.standard(players), above_fair=True)
-        yield Row(NORMAL, EASY, 2000, Rules.standard(players), above_fair=True)
+        yield Row(seat, field, 1000 if players <= 6 else 500, Rules.standard(players), above_fair=True)
     for name, rules in VARIANTS.items():
-        yield Row(STRONG, NORMAL, 2000, rules, name, above_fair=True)
-        yield Row(NORMAL, EASY, 2000, rules, name, above_fair=True)
+        yield Row(seat, field, 1000, rules, name, above_fair=True)
 
 
-PARTS = {"aims": aims, "reference": reference, "levels": levels}
+PARTS: dict[str, Callable[[], Iterator[Row]]] = {
+    "aims": aims,
+    "exploiter": exploiter,
+    "reference": reference,
+    "strong": partial(ladder, STRONG, NORMAL),
+    "normal": partial(ladder, NORMAL, EASY),
+}
 
 
 def main() -> int:

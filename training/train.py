@@ -65,14 +65,14 @@ def _episode(
     rules = draw_rules(rng) if role == "strong" else _FOUR
     games = 1024 // rules.hands
     rival = rivals[rng.integers(len(rivals))] if rivals else None
-    if role == "exploiter":
+    # The rivals were trained on the standard four-player game only.
+    with_rival = rival is not None and rules == _FOUR
+    if role == "exploiter" or (with_rival and isinstance(rival, Reference) and rng.random() < options.alone):
         seating = alone_against(rules, 2 * games, None)
     else:
-        # The rivals were trained on the standard four-player game only.
-        with_rival = rival is not None and rules == _FOUR and rng.random() < 0.6
         lone = not isinstance(rival, Reference)
         seating = draw_seating(
-            rules, games, rng, scripted=options.scripted, rivals=0.4 * with_rival, lone=lone
+            rules, games, rng, scripted=options.scripted, rivals=0.25 * with_rival, lone=lone
         )
     return Episode(rules, seating, policy, rival, rng, learners)
 
@@ -106,6 +106,9 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--rival", type=Path, action="append", default=[], help="weights to play against")
     parser.add_argument(
         "--scripted", type=float, default=0.35, help="the share of tables with scripted players"
+    )
+    parser.add_argument(
+        "--alone", type=float, default=0, help="how often a reference rival has all the other seats"
     )
     parser.add_argument("--rate", type=float, default=0.003, help="the first learning rate")
     parser.add_argument(

@@ -12,9 +12,10 @@ _SHARPNESS = 3
 def choose(view: View, rng: Random) -> Move:
     hand: Sequence[int] = view["hand"]
     if view["phase"] == "keep":
-        low = (view["rules"]["top_rank"] + 1) // 2
+        low = min((view["rules"]["top_rank"] + 1) // 2, 4)
         return keep_within_limit(view, [card for card in hand if card <= low])
     chances = trick_chances(unseen_cards(view), hands_at(view) - 1)
     ranks = sorted(set(hand))
-    weights = [(rank * chances[rank - 1]) ** _SHARPNESS + 1e-9 for rank in ranks]
+    # A rank held twice is spent sooner, which leaves more choice for later tricks.
+    weights = [(rank * chances[rank - 1] * hand.count(rank)) ** _SHARPNESS + 1e-9 for rank in ranks]
     return rng.choices(ranks, weights)[0]

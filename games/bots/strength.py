@@ -1,3 +1,3 @@
 """The house bots' fixed ratings. `benchmarks/bot_ratings.py` measures them."""
 
-RATINGS: dict[str, float] = {"easy": 1420.0, "normal": 1500.0, "strong": 1560.0}
+RATINGS: dict[str, float] = {"easy": 1411.0, "normal": 1500.0, "strong": 1568.0}
