@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
@@ -17,11 +18,20 @@ _OPENS = throttle.Limit("opened_records", 240, 60)
 _TOO_LARGE = _("This file is over 2 MB. Download fewer games at a time, or paste one line of it below.")
 
 
+def _in_english(fault: str) -> str:
+    """The engine words its faults in English alone, which a screen reader has to be told."""
+    return format_html('<span lang="en">{}</span>', fault)
+
+
+def _with_fault(sentence: object, fault: str) -> str:
+    return format_html(str(sentence) % {"fault": "{}"}, _in_english(fault))
+
+
 class OpenForm(forms.Form):
     file = forms.FileField(
         label=_("Record file"),
         required=False,
-        help_text=_("One game as JSON, or many as JSON Lines. Up to 2 MB."),
+        help_text=_("One game as JSON, or many as JSON Lines."),
         widget=forms.FileInput({"data-most-bytes": MAX_BYTES, "data-too-large": _TOO_LARGE}),
     )
     text = forms.CharField(
@@ -43,10 +53,10 @@ class OpenForm(forms.Form):
         found, field = self.contents.found, "file" if file else "text"
         if not found:
             message = _("This can't be read as a Punk record: %(fault)s.")
-            raise ValidationError({field: message % {"fault": self.contents.unreadable}})
+            raise ValidationError({field: _with_fault(message, self.contents.unreadable)})
         if not any(each.record for each in found):
             message = _("This is not the record of a true game: %(fault)s.")
-            raise ValidationError({field: message % {"fault": found[0].fault}})
+            raise ValidationError({field: _with_fault(message, found[0].fault)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -60,5 +70,9 @@ def open_record(request: HttpRequest) -> HttpResponse:
     contents = form.contents
     if len(contents.found) == 1 and not contents.unreadable and (record := contents.found[0].record):
         return render(request, "replays/replay.html", viewer_context(record))
-    games = [(each, results_of(each.record) if each.record else []) for each in contents.found]
-    return render(request, "replays/choose.html", {"games": games, "contents": contents, "most": MAX_RECORDS})
+    games = [
+        (each, results_of(each.record) if each.record else [], _in_english(each.fault))
+        for each in contents.found
+    ]
+    context = {"games": games, "contents": contents, "unreadable": _in_english(contents.unreadable)}
+    return render(request, "replays/choose.html", context | {"most": MAX_RECORDS})

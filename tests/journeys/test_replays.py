@@ -1,6 +1,7 @@
 """A player finds their game, steps through it, checks its deal, asks the coach and opens its record."""
 
 import hashlib
+import json
 import re
 
 import pytest
@@ -114,12 +115,17 @@ def test_a_phone_without_https_checks_the_deal_and_opens_the_record_again(open_p
         page.get_by_role("link", name="Download the record").click()
     saved = download.value.path().read_bytes()
     page.goto("/replays/open/")
-    for content in (b" " * 2_500_000, saved + b"\n" + saved):
+    # Padded, so that a few games make a file that has to be sent in parts.
+    line = json.dumps(record).encode() + b" " * 200_000 + b"\n"
+    for content in (b" " * 2_500_000, line * 11 + saved):
         page.get_by_label("Record file").set_input_files(
             {"name": "a.jsonl", "mimeType": "text/plain", "buffer": content}
         )
         expect(page.locator(".errorlist li")).to_have_count(int(content.isspace()))
+    expect(page.locator("#part option:checked")).to_have_text("Part 6 of 6")
+    axe(page)
     page.get_by_role("button", name="Open the record").click()
+    expect(page.get_by_role("button", name="Watch")).to_have_count(2)
     page.get_by_role("button", name="Watch").last.click()
     expect(page.locator("#step-title")).to_have_text("Round 1, deal")
     assert hands_on(page) == record["rounds"][0]["hands"]

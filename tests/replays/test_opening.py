@@ -5,6 +5,7 @@ import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import strip_tags
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -55,7 +56,7 @@ def test_a_record_opens_however_it_was_saved_without_the_database(client, conten
 )
 def test_a_bad_file_gets_its_cause(client, content, message):
     (error,) = opened(client, content).context["form"].errors["file"]
-    assert message in error
+    assert message in strip_tags(error)
 
 
 def test_pasted_text_is_kept_when_it_is_refused(client):
@@ -66,10 +67,17 @@ def test_pasted_text_is_kept_when_it_is_refused(client):
 
 def test_a_file_of_many_games_lists_each_and_any_true_one_opens(client):
     page = opened(client, f"{TEXT}\n{FALSE}\n{TEXT}\n{TEXT[:50]}")
-    found = [each for each, _seats in page.context["games"]]
+    found = [each for each, _seats, _fault in page.context["games"]]
     assert [(each.line, bool(each.record)) for each in found] == [(1, True), (2, False), (3, True)]
     assert "line 4: the file ends in the middle" in page.text
     assert client.post("/replays/open/", {"text": found[2].text}).context["names"] == ["Đorđe", "Ana"]
+
+
+@pytest.mark.parametrize("before", ["", TEXT], ids=["alone", "in a list"])
+@pytest.mark.parametrize("content", ['{"format": "<b x>{0}"}', "{oops"])
+def test_a_fault_is_marked_as_english_and_stays_text(client, before, content):
+    page = opened(client, before + content)
+    assert '<span lang="en">' in page.text and "<b x" not in page.text
 
 
 def test_reading_stops_at_the_limit():
