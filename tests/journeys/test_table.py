@@ -197,6 +197,25 @@ def test_a_lost_move_is_sent_again_and_a_second_tab_follows(site, open_page):
     expect(second.get_by_role("log")).not_to_contain_text("Good luck!")
 
 
+def test_a_move_that_a_reload_cut_off_is_sent_by_the_new_page(site, open_page):
+    player, other = site.sign_up(), site.sign_up()
+    table = open_table(player, 2)
+    other.post(f"tables/{table}/join/")
+    page = open_page("/healthz", user=player.username, phone=True, allow=("favicon", "ERR_FAILED"))
+    page.route_web_socket(re.compile("/ws/"), lambda socket: None)
+    page.route("**/moves/", lambda route: route.abort())
+    page.goto(f"/tables/{table}/")
+    rank = move_by_touch(page, 1)
+    expect(page.locator("#prompt")).to_have_text("Sending your move…")
+
+    page.goto("/healthz")
+    page.unroute("**/moves/")
+    assert view_of(player, table)["move"] is None
+    page.goto(f"/tables/{table}/")
+    expect(page.locator("#prompt")).to_have_text(f"Waiting for {other.username}")
+    assert view_of(player, table)["move"] == {"card": rank}
+
+
 def test_ten_seats_fit_a_phone_and_load_under_150_kb(site, open_page):
     player = site.sign_up()
     table = open_table(player, 10, ["easy"] * 9)

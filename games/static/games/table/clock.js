@@ -29,6 +29,10 @@ export class Clock {
     this.#tick();
   }
 
+  stop() {
+    this.#table = null;
+  }
+
   #tick() {
     if (this.#table?.status !== "playing") return;
     const { view, move_seconds: seconds } = this.#table;

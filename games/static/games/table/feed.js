@@ -35,7 +35,10 @@ export class Feed extends EventTarget {
     // A move that a reload cut off is still owed.
     const owed = recall(this.#storageKey, null);
     remember(this.#storageKey, null);
-    if (owed && owed.turn === table.view?.turn && table.view.hand && !table.view.move) this.#hold(owed);
+    if (owed && owed.turn === table.view?.turn && table.view.hand && !table.view.move) {
+      this.#hold(owed);
+      this.#send();
+    }
     setInterval(() => this.#check(), 500);
     document.addEventListener("visibilitychange", () => !document.hidden && !this.#over && this.refresh());
   }

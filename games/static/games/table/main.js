@@ -32,8 +32,8 @@ function draw() {
   ratings.follow(table);
   talk.show(table);
   if (status === "waiting") room.show(table);
-  else if (status === "cancelled") showCancelled(table);
   else stage.update();
+  if (status === "cancelled") showCancelled(table);
   if (started) part("prompt").focus({ preventScroll: true });
   drawConnection();
 }

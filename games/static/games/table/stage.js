@@ -48,6 +48,8 @@ export class Stage {
 
   async update() {
     const { table } = this.feed;
+    // A cancelled table has no view, and the news can come in the middle of a reveal.
+    if (!table.view) return this.#clock.stop();
     this.#noticeTimeOut(table);
     this.#drawDock(table);
     if (this.#revealing) return;
@@ -176,7 +178,7 @@ export class Stage {
   async #hint() {
     if (!toMove(this.feed.table)) return;
     const { turn, move, detail } = await get(this.feed.path("hint/"));
-    if (this.feed.table.view.turn !== turn) return;
+    if (this.feed.table.view?.turn !== turn) return;
     this.hand.suggest(move);
     this.#remark = { turn, text: detail };
     this.#drawDock(this.feed.table);
