@@ -21,8 +21,10 @@ MOVE_SECONDS = 5
 
 def kill(site, parts):
     """SIGKILL, for each part's children too."""
-    processes = [psutil.Process(site.pid(part)) for part in parts]
-    for process in processes + [child for parent in processes for child in process.children()]:
+    pids = [site.pid(part) for part in parts]
+    assert all(pids), "psutil takes a missing pid for this very process"
+    processes = [psutil.Process(pid) for pid in pids]
+    for process in processes + [child for parent in processes for child in parent.children()]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
