@@ -52,6 +52,14 @@ DRAWN = {
     "#coach": "#coach svg",
 }
 
+AXE = Axe().axe_script
+# Without `preload`, which reads imported style sheets through a <style> that the policy refuses.
+SERIOUS_VIOLATIONS = """async () => {
+  const slight = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(slight.map((rule) => [rule.id, { enabled: false }]));
+  const { violations } = await axe.run({ rules, preload: false, resultTypes: ["violations"] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 6).map((node) => node.target).join(", ")}`);
+}"""
 ENGLISH_OR_CYRILLIC = re.compile(
     r".{0,30}(\b(the|and|you|your|with|this|is|are|of|not|game|games|player|round|table)\b|[\u0400-\u04ff]).{0,30}",
     re.IGNORECASE,
@@ -86,12 +94,8 @@ def faults(page, path, language, theme, size):
         page.locator(".opblock-summary-control", has_text="/moves/").click()
         page.locator(".responses-table").wait_for()
 
-    # Axe would read imported style sheets through a <style> of its own, which the policy refuses.
-    for violation in (
-        Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-    ):
-        if violation["impact"] in ("serious", "critical"):
-            yield f"{violation['id']}: {[node['target'][0] for node in violation['nodes'][:6]]}"
+    page.evaluate(AXE)
+    yield from page.evaluate(SERIOUS_VIOLATIONS)
     # The admin site lists the English names of variants and tournaments.
     if language != "en" and not path.startswith(("/admin/games/", "/admin/tournaments/")):
         yield from (
