@@ -92,7 +92,8 @@ def faults(page, path, language, theme, size):
             page.locator(selector).first.wait_for(state="attached")
     if path == "/api/docs/":
         page.locator(".opblock-summary-control", has_text="/moves/").click()
-        page.locator(".responses-table").wait_for()
+        page.locator(".try-out__btn").click()
+        page.locator("textarea").wait_for()
 
     page.evaluate(AXE)
     yield from page.evaluate(SERIOUS_VIOLATIONS)

@@ -11,3 +11,8 @@ SwaggerUIBundle({
     return request;
   },
 });
+
+// Swagger UI leaves the box for a request's body without a label.
+new MutationObserver(() => {
+  for (const box of root.querySelectorAll("textarea:not([aria-label])")) box.setAttribute("aria-label", "Request body");
+}).observe(root, { childList: true, subtree: true });

@@ -24,7 +24,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 
 /** A message over the page. It goes after `seconds`, or with null when the caller removes it. */
 export function toast(text, { actions = [], seconds = 5 } = {}) {
-  const node = el("div", { class: "toast" }, el("p", {}, text), actions);
+  const node = el("div", { class: "toast" }, el("p", {}, text), actions.length ? el("div", { class: "cluster" }, actions) : []);
   document.getElementById("toasts").append(node);
   if (seconds) setTimeout(() => node.remove(), seconds * 1000);
   return node;
