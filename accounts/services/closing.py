@@ -25,7 +25,8 @@ def close_account(user: User) -> None:
     _rows.lock(user)
     if user.closed_at:
         return
-    for bot in user.bots.order_by("id"):
+    # All at once: one locked only after another's tournaments could deadlock with its own joining.
+    for bot in user.bots.select_for_update(no_key=True).order_by("id"):
         close_account(bot)
     account_closing.send(User, user=user)
 

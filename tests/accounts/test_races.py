@@ -1,13 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import psycopg
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 
 from accounts.models import User
 from accounts.services import _rows, limits, recovery, registration
 from accounts.services.bots import create_bot
+from accounts.services.closing import close_account
+from accounts.signals import account_closing
 from punkbase.errors import Refusal
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, visitor_request
 
@@ -59,3 +63,20 @@ def test_the_last_place_in_a_bot_quota_goes_once(monkeypatch, ana):
 
     monkeypatch.setattr(limits, "MAX_BOTS", 1)
     assert race(monkeypatch, _rows, "lock", creating("Robi"), creating("Tobi")) == ["done", "quota"]
+
+
+def test_closing_an_owner_locks_every_bot_before_the_first_leaves_its_games(ana):
+    bots = [User.objects.create_user(name, kind="bot", owner=ana) for name in ("Robi", "Tobi")]
+    unlocked = []
+
+    def look(user, **details):
+        with psycopg.connect(settings.DATABASE_URL, dbname=connection.settings_dict["NAME"]) as other:
+            query = "SELECT id FROM accounts_user WHERE owner_id = %s FOR NO KEY UPDATE SKIP LOCKED"
+            unlocked.append(other.execute(query, [ana.pk]).fetchall())
+
+    account_closing.connect(look)
+    try:
+        close_account(ana)
+    finally:
+        account_closing.disconnect(look)
+    assert unlocked == [[]] * (len(bots) + 1)

@@ -33,7 +33,7 @@ PLAYER_PAGES = """
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
 """
 ADMIN_PAGES = """
-    /admin/ /admin/accounts/user/?q=m /admin/accounts/user/{user}/change/ /admin/accounts/report/
+    /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/ /admin/accounts/report/
     /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
     /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
     /admin/tournaments/schedule/ /admin/tournaments/schedule/add/

@@ -1,5 +1,5 @@
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,10 +8,11 @@ from django.db import connection
 from django.urls import reverse
 from tqdm import tqdm
 
-from games.models import Variant
+from games.models import Table, Variant
 from punkbase.errors import Refusal
 from punksite.demo import events, history, tables
 from punksite.demo.cast import Cast, gather, new_password
+from tournaments.models import Tournament
 
 _DEFAULT_GAMES, _MOST_GAMES = 120, 10_000
 
@@ -61,7 +62,7 @@ def _fill(cast: Cast, variants: list[Variant], games: int, *, quiet: bool) -> di
         "Leaderboard": reverse("ratings:leaderboard"),
         "A profile": reverse("ratings:profile", args=[cast.host.username]),
     }
-    steps = {
+    steps: dict[str, Callable[[Cast, Variant], Table | Tournament]] = {
         "A finished Swiss": events.swiss,
         "A finished knockout": events.knockout,
         "A tournament to join": events.upcoming,
