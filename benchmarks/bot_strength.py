@@ -44,6 +44,12 @@ def aims() -> Iterator[Row]:
     yield Row(STRONG, trained(WEIGHTS / "reference.npz"), 10_000, least=0.28)
 
 
+def young() -> Iterator[Row]:
+    yield Row(STRONG, trained(WEIGHTS / "young.npz"), 10_000, least=0.28)
+    for field in SCRIPTED:
+        yield Row(trained(WEIGHTS / "young.npz"), field, 2000)
+
+
 def exploiter() -> Iterator[Row]:
     yield Row(trained(WEIGHTS / "exploiter.npz"), STRONG, 10_000, most=0.28)
 
@@ -64,6 +70,7 @@ PARTS: dict[str, Callable[[], Iterator[Row]]] = {
     "aims": aims,
     "exploiter": exploiter,
     "reference": reference,
+    "young": young,
     "strong": partial(ladder, STRONG, NORMAL),
     "normal": partial(ladder, NORMAL, EASY),
 }

@@ -14,7 +14,7 @@ HABITS = {
     "lowest": (30, 0, 0, 1, 0, 3),
     "greedy": (0, 500, 0, 1, 0, 3),
     "easy": (0.15, 0, 1, 0.4, 0.4, 3),
-    "normal": (0, 3, 0, 1, 0, 0),
+    "normal": (0, 3, 3, 1, 0, 0),
     "quirky": (0, 0, 0, 0, 0, 0),  # Drawn afresh for each game.
 }
 KINDS = list(HABITS)
@@ -35,7 +35,7 @@ class Scripted:
         quirky = kinds == KINDS.index("quirky")
         fixed = np.array(list(HABITS.values())).T[:, kinds]
         self.habits = np.where(quirky, quirks, fixed).astype(np.float32)
-        self.habits[5][self.habits[5] == 0] = (top_rank + 1) // 2
+        self.habits[5][self.habits[5] == 0] = min((top_rank + 1) // 2, 4)
         favourites = rng.normal(0, 1, (top_rank, *shape)) * rng.choice([0, 0.5, 1.5], shape)
         self.favourites = (favourites * quirky).astype(np.float32)
 
