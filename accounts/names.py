@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 from confusable_homoglyphs.utils import load
 from django.core.exceptions import ValidationError
@@ -16,10 +17,15 @@ _SEPARATORS = "_-."
 _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3"
-    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+    "\u2d7f\U0001107f\U00016fe4]"  # joiners and a filler that Unicode doesn't list
 )
 _HIDDEN_DOT = re.compile("(?<=[ijl])\u0307+")
 _REPEATED_MARK = re.compile("([\u0300-\u036f])\\1+")
+
+# Look-alikes in common fonts that Unicode's data keeps apart.
+_MORE_PROTOTYPES = {"\u043a": "k", "\u03ba": "k", "\u0138": "k", "\u04cf": "l", "\u02cd": "_"}
+_KINDRED_ALPHABETS = ("LATIN", "CYRILLIC", "GREEK")
 
 _LEVELS = ("easy", "normal", "strong")
 _HOUSE_BOTS = ("pogo", "riff", "spike")
@@ -62,10 +68,26 @@ def lower_skeleton(name: str) -> str:
 
 def is_reserved(name: str) -> bool:
     """Whether it passes for a house bot, a guest, a closed account or staff, numbered or not."""
-    return any(
-        _reserved().fullmatch(re.sub(f"[{re.escape(_SEPARATORS)}]", "", look))
-        for look in (skeleton(name), lower_skeleton(name))
-    )
+    bare = _bare(name)
+    # Any of the last digits may be a number, or stand for a letter, as in P0g0.
+    stems = [bare[:end] for end in range(len(re.sub(r"\d+$", "", bare)), len(bare) + 1)]
+    return any(_bare(look(stem)) in _reserved() for stem in stems for look in (skeleton, lower_skeleton))
+
+
+def mixes_alphabets(name: str) -> bool:
+    """Whether a word has Latin, Cyrillic or Greek letters together, or another script's mark on one."""
+    for word in re.split(rf"[\d{re.escape(_SEPARATORS)}]", name):
+        scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in word}
+        kindred = scripts.intersection(_KINDRED_ALPHABETS)
+        foreign_mark = any(
+            _kind(mark) == "M"
+            and mark > "\u036f"
+            and unicodedata.name(base, "").startswith((*kindred, "COMBINING"))
+            for base, mark in pairwise(word)
+        )
+        if len(kindred) > 1 or (kindred and foreign_mark):
+            return True
+    return False
 
 
 def validate_name(name: str) -> None:
@@ -91,6 +113,10 @@ def validate_name(name: str) -> None:
         )
 
 
+def _bare(text: str) -> str:
+    return re.sub(f"[{re.escape(_SEPARATORS)}]", "", text)
+
+
 def _kind(character: str) -> str:
     if character in _SEPARATORS:
         return "_"
@@ -99,9 +125,8 @@ def _kind(character: str) -> str:
 
 
 @cache
-def _reserved() -> re.Pattern[str]:
-    words = "|".join(skeleton(word) for word in _RESERVED)
-    return re.compile(f"(?:{words})[{skeleton('0123456789')}]*")
+def _reserved() -> frozenset[str]:
+    return frozenset(map(skeleton, _RESERVED))
 
 
 @cache
@@ -122,4 +147,6 @@ def _prototypes() -> dict[str, str]:
         letter = text.strip("\u200e")
         if len(letter) == 1:
             prototypes[letter] = max(text, others[0]["c"], key=rank).strip("\u200e")
-    return prototypes
+    return {
+        letter: _MORE_PROTOTYPES.get(shape, shape) for letter, shape in prototypes.items()
+    } | _MORE_PROTOTYPES

@@ -71,7 +71,7 @@ class ResetPassword(PasswordResetConfirmView):
             recovery.reset_with_link(self.user, self.request.session[INTERNAL_RESET_SESSION_TOKEN], **data)
             del self.request.session[INTERNAL_RESET_SESSION_TOKEN]
             _welcome_back(self.request, self.user)
-            return redirect("/")
+            return show_new_code(self.request, then="/")
         return self.form_invalid(form)
 
 

@@ -41,6 +41,7 @@ def change_password(user: User, password: str, new_password: str) -> None:
     check_new_password(new_password, user.username)
     hashed = make_password(new_password)
     with _rows.changing(user):
-        user.password = hashed
-        user.save(update_fields=["password"])
+        # An address that awaits its link may be an intruder's.
+        user.password, user.pending_email = hashed, ""
+        user.save(update_fields=["password", "pending_email"])
         access_revoked.send(User, user=user)

@@ -48,7 +48,6 @@ def reset_with_code(request: HttpRequest, username: str, code: str, new_password
     with _rows.changing(user):
         if user.recovery_digest != _digest(code):
             raise wrong
-        user.recovery_digest = ""
         _reset(user, hashed)
     return user
 
@@ -81,7 +80,7 @@ def reset_with_link(user: User, token: str, new_password: str) -> None:
 
 def _reset(user: User, hashed_password: str) -> None:
     """Whoever else had the old password loses what they made with it."""
-    user.password, user.pending_email = hashed_password, ""
+    user.password, user.pending_email, user.recovery_digest = hashed_password, "", ""
     user.save(update_fields=["password", "pending_email", "recovery_digest"])
     user.tokens.all().delete()
     access_revoked.send(User, user=user)

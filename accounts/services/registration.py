@@ -51,6 +51,8 @@ def check_new_name(username: str) -> str:
     if names.is_reserved(username):
         raise Invalid(_("That name is kept for the site's own bots, guests and staff."), code="reserved_name")
     _refuse_if_taken(username)
+    if names.mixes_alphabets(username):
+        raise Invalid(_("Write each word of a name in one alphabet."), code="invalid_name")
     return username
 
 

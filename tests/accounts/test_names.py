@@ -30,6 +30,10 @@ IMITATIONS = [
     ("Bill", "Bi\u0307ll"),
     ("Bill", "B\u0131ll"),
     ("Marko", "rnarko"),
+    ("Marko", "Mar\u043ao"),
+    ("Вук", "Вуk"),
+    ("Milan", "Mi\u04cfan"),
+    ("ana_b", "ana\u02cdb"),
     ("Olga", "0lga"),
     ("Ivan", "lvan"),
     ("Straße", "STRASSE"),
@@ -57,7 +61,7 @@ def test_ordinary_names_do_not_shut_each_other_out():
     ordinary = (
         "ana anna Lisa Ilsa Ali all Ilija Lilja Milos Miloš Милош Đorđe Dorde Djordje ana_b ana-b Ана_б"
     )
-    others = "小明 小朋 محمد प्रिया Ελένη Nguyễn Strongman easygoing guesthouse bot1 Normalna"
+    others = "小明 小朋 محمد प्रिया Ελένη Nguyễn Strongman easygoing guesthouse bot1 Normalna Gosto Милош_demo"
     for name in [*ordinary.split(), *others.split(), *(f"player{number}" for number in range(120))]:
         assert User.objects.create_user(check_new_name(name)).username == name
 
@@ -67,6 +71,7 @@ def test_ordinary_names_do_not_shut_each_other_out():
     [
         *("Bi\u200bll", "Bill\u200d", "Bi\u00adll", "\u3164\u3164", "Bill\ufe0f", "Bi\u034fll", "\u202eBill"),
         *("a", "a" * 31, "two words", "a/b", "..", "<b>", "=1+1", "-ana", "a@b", "a\0b", "a\ud800", "🂡🂡"),
+        *("Ana\U00016fe4", "Ana\u2d7f", "Ana\u05b0", "Ni\u043aola", "Мiлош"),
         *("1\u0301a", "x\u0301\u0302\u0303\u0304"),
     ],
     ids=ascii,

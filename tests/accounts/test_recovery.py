@@ -93,13 +93,14 @@ def test_a_new_code_takes_the_password_and_replaces_the_old(client, ana):
 
 @pytest.mark.parametrize("typed", ["ANA", "Ana@Example.org"])
 def test_reset_by_mail_works_once(client, mail, typed):
-    script = program(person("Ana", email="ana@example.org"))
+    script = program(person("Ana", email="ana@example.org", recovery_digest="an intruder's"))
     client.post(FORGOT, {"name_or_email": typed})
     (message,) = mail()
     assert message.to == ["ana@example.org"]
     form_url = client.get(link_in(message)).url
     assert client.post(form_url, {"new_password": "short"}).context["form"].errors
-    assert client.post(form_url, {"new_password": NEW_PASSWORD}).url == "/"
+    assert client.post(form_url, {"new_password": NEW_PASSWORD}).url == "/accounts/recovery-code/"
+    assert User.objects.get().recovery_digest == ""
     assert User.objects.get().check_password(NEW_PASSWORD)
     assert (signed_in_as(client), signed_in_as(script)) == ("Ana", None)
     assert "expired or was already used" in Client().get(link_in(message)).text
@@ -164,3 +165,10 @@ def test_a_password_set_by_django_s_command_or_admin_site_ends_open_sockets(chie
     form = {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
     assert browser(chief).post("/admin/password_change/", form).status_code == 302
     assert heard == [("access_revoked", "Chief")] * 2
+
+
+def test_a_new_password_ends_a_confirmation_link(client, mail, ana):
+    save_email(browser(ana), "thief@example.org")
+    link = link_in(mail()[0])
+    program(ana).post("/api/v1/account/password/", {"password": PASSWORD, "new_password": NEW_PASSWORD})
+    assert client.post(link).status_code == 409

@@ -33,7 +33,8 @@ PLAYER_PAGES = """
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
 """
 ADMIN_PAGES = """
-    /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/ /admin/accounts/report/
+    /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/
+    /admin/accounts/report/
     /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
     /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
     /admin/tournaments/schedule/ /admin/tournaments/schedule/add/
@@ -58,7 +59,7 @@ SERIOUS_VIOLATIONS = """async () => {
   const slight = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
   const rules = Object.fromEntries(slight.map((rule) => [rule.id, { enabled: false }]));
   const { violations } = await axe.run({ rules, preload: false, resultTypes: ["violations"] });
-  return violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 6).map((node) => node.target).join(", ")}`);
+  return violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 6).map((node) => node.target)}`);
 }"""
 ENGLISH_OR_CYRILLIC = re.compile(
     r".{0,30}(\b(the|and|you|your|with|this|is|are|of|not|game|games|player|round|table)\b|[\u0400-\u04ff]).{0,30}",
