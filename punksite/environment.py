@@ -4,6 +4,7 @@ import os
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import environ
 import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from psycopg.conninfo import conninfo_to_dict
@@ -55,6 +56,19 @@ def origin(name: str, default: str) -> str:
     if not is_origin or parts.path or parts.query or parts.fragment or parts.username:
         raise ImproperlyConfigured(f"{name} must look like https://punk.example.org, not {value!r}.")
     return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def mail(name: str) -> dict[str, Any]:
+    """Django's EMAIL_* settings."""
+    try:
+        found = dict(environ.Env.email_url_config(text(name)))
+    except (ValueError, ImproperlyConfigured):
+        found = {}
+    if not found or (".smtp." in found["EMAIL_BACKEND"] and not found["EMAIL_HOST"]):
+        raise ImproperlyConfigured(f"{name} must look like smtp+tls://USER:PASSWORD@HOST:587.")
+    if found["EMAIL_PORT"] == 465:  # never STARTTLS, though django-environ reads smtps:// so
+        found |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
+    return found
 
 
 def database(url: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
 
 from punksite import environment as env
@@ -33,7 +32,7 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 
 PUNK_MAIL = bool(env.text("EMAIL_URL", ""))
 if PUNK_MAIL:
-    vars().update(environ.Env.email_url_config(env.text("EMAIL_URL")))
+    vars().update(env.mail("EMAIL_URL"))
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from punksite.launcher.backups import Database, dated_name
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder, add_data_argument
+from punksite.launcher.process import exit_on_signals
 from punksite.launcher.servers import Servers
 
 
@@ -23,6 +24,11 @@ def main(argv: list[str]) -> int:
     )
     add_data_argument(parser)
     arguments = parser.parse_args(argv)
+    path = Path(arguments.file)
+    if arguments.file != "-" and not path.exists() and (arguments.file.endswith("/") or not path.suffix):
+        # As a file, each night's backup would replace the last.
+        raise LaunchError(f"there is no folder {path}. Make it, or name a file such as {path}.dump.")
+    exit_on_signals()
     folder = DataFolder.open(arguments.data)
     servers = Servers(folder)
     if servers.postgres and not servers.postgres.exists():
@@ -36,7 +42,6 @@ def main(argv: list[str]) -> int:
                 raise LaunchError("a backup is not text. Send it to a file or a pipe.")
             database.dump()
             return 0
-        path = Path(arguments.file)
         path = path / dated_name("punk") if path.is_dir() else path
         try:
             database.save(path)

@@ -1,8 +1,6 @@
 """`punk manage`: Django's commands, with the embedded servers running for as long as one takes."""
 
 import os
-import signal
-import sys
 from argparse import ArgumentParser
 
 from django.core.exceptions import ImproperlyConfigured
@@ -10,8 +8,8 @@ from django.core.management import execute_from_command_line
 
 from punksite.cli import serve, test
 from punksite.launcher.errors import LaunchError
-from punksite.launcher.folder import DataFolder
-from punksite.launcher.process import run_punk
+from punksite.launcher.folder import DataFolder, add_data_argument
+from punksite.launcher.process import exit_on_signals, run_punk
 from punksite.launcher.servers import Servers
 
 _NEED_NO_SERVERS = {
@@ -39,8 +37,12 @@ def _execute(argv: list[str]) -> None:
 
 
 def main(argv: list[str]) -> int:
-    if argv[:1] == ["--data"] and len(argv) > 1:
-        os.environ["PUNK_DATA"], argv = argv[1], argv[2:]
+    # Wherever it stands: Django would take it for an abbreviation of --database.
+    ours = ArgumentParser("punk manage", add_help=False, allow_abbrev=False)
+    add_data_argument(ours)
+    arguments, argv = ours.parse_known_args(argv)
+    if arguments.data:
+        os.environ["PUNK_DATA"] = arguments.data
     command = argv[0] if argv else "help"
     if command == "test":
         return test.main(argv[1:])
@@ -51,10 +53,11 @@ def main(argv: list[str]) -> int:
     if command in _NEED_NO_SERVERS or "--help" in argv:
         _execute(argv)
         return 0
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    exit_on_signals()
     with servers:
+        if command == "dbshell" and servers.postgres:
+            programs = os.path.dirname(servers.postgres.program("psql"))
+            os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
         if servers.postgres and command not in _LEAVE_SCHEMA_ALONE and servers.postgres.is_empty():
             run_punk("run", "migrate")
         _execute(argv)

@@ -10,7 +10,7 @@ from pathlib import Path
 from punksite.launcher.backups import Database, dated_name
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder, add_data_argument
-from punksite.launcher.process import run_punk
+from punksite.launcher.process import exit_on_signals, run_punk
 from punksite.launcher.servers import Servers
 from punksite.launcher.site import paused
 
@@ -27,7 +27,13 @@ def _keep_what_is_there(database: Database, folder: DataFolder) -> None:
     if database.holds_a_site:
         kept = folder.path / "backups" / dated_name("before-restore")
         kept.parent.mkdir(mode=0o700, exist_ok=True)
-        database.save(kept)
+        try:
+            database.save(kept)
+        except LaunchError as error:
+            raise LaunchError(
+                f"{error}\nThe present database can't be saved first, so it is left alone. "
+                "Restore into a new folder with --data, or into an empty database."
+            ) from error
         say(f"What was there is saved as {kept}")
 
 
@@ -39,6 +45,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("file", metavar="FILE", help="made by `punk backup`; - reads standard input")
     add_data_argument(parser)
     arguments = parser.parse_args(argv)
+    exit_on_signals()
     folder = DataFolder.open(arguments.data)
     try:
         with tempfile.TemporaryDirectory(dir=folder.run) as scratch, Servers(folder) as servers:

@@ -29,7 +29,8 @@ def _announce(listener: socket.socket, data: DataFolder | None) -> None:
     if data:
         manage += f" --data {shlex.quote(str(data.path))}"
     local = network.local_url(listener)
-    others = dict.fromkeys([os.environ["PUNK_URL"].rstrip("/"), *network.network_urls(listener)])
+    reachable = network.network_urls(listener) if os.environ.get("PUNK_ALLOWED_HOSTS") == "*" else []
+    others = dict.fromkeys([os.environ["PUNK_URL"].rstrip("/"), *reachable])
     lines = [f"Punk is ready at {local}/"]
     lines += [f"From other devices: {url}/" for url in others if url != local]
     lines += [f"To make an admin:   {manage} createsuperuser", "To stop:            Ctrl-C"]

@@ -30,6 +30,11 @@ def _cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "punk"
 
 
+def _download_failed(major: int) -> Path:
+    """While this file exists, installed servers come first, so that a start waits for no network."""
+    return _cache_folder() / f"servers-{major}.failed"
+
+
 def _download(prefix: Path, major: int) -> None:
     say(f"Downloading PostgreSQL {major} and Valkey (once; about 55 MB) ...")
     shutil.rmtree(prefix, ignore_errors=True)
@@ -38,8 +43,10 @@ def _download(prefix: Path, major: int) -> None:
     command = [sys.executable, "-P", script, str(prefix), f"postgresql {major}.*", "valkey-server >=8"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
+        _download_failed(major).touch()
         raise OSError((done.stderr.strip().splitlines() or ["the download failed"])[-1])
     (prefix / "complete").touch()
+    _download_failed(major).unlink(missing_ok=True)
 
 
 @cache
@@ -78,7 +85,7 @@ def _installed(name: str, majors: list[int]) -> str | None:
 def postgres_program(name: str, major: int | None = None, *, installed_first: bool = False) -> str:
     """A program of that major version. With none named, an installed 15 or later will do too."""
     majors = [major] if major else [POSTGRES_MAJOR, *range(25, 14, -1)]
-    if installed_first and (found := _installed(name, majors)):
+    if (installed_first or _download_failed(majors[0]).exists()) and (found := _installed(name, majors)):
         return found
     if folder := _downloaded(majors[0]):
         return str(folder / name)
@@ -88,8 +95,9 @@ def postgres_program(name: str, major: int | None = None, *, installed_first: bo
 
 
 def valkey_program() -> str:
-    if folder := _downloaded(POSTGRES_MAJOR):
+    found = shutil.which("valkey-server") or shutil.which("redis-server")
+    if not (found and _download_failed(POSTGRES_MAJOR).exists()) and (folder := _downloaded(POSTGRES_MAJOR)):
         return str(folder / "valkey-server")
-    if found := shutil.which("valkey-server") or shutil.which("redis-server"):
+    if found:
         return found
     raise LaunchError("neither Valkey nor Redis was found. Install one, or set REDIS_URL.")

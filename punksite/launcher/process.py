@@ -39,6 +39,13 @@ def end_with_parent(number: int) -> None:
         _prctl(_PR_SET_PDEATHSIG, int(number))
 
 
+def exit_on_signals() -> None:
+    """Make SIGTERM and a closed terminal unwind as Ctrl-C does, so that children and servers are stopped."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
 def run_punk(*arguments: str) -> None:
     done = subprocess.run(
         [*PUNK, *arguments],

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-from pathlib import Path
 from typing import Self
 
 from punksite.launcher.folder import DataFolder
@@ -30,9 +29,6 @@ class Servers:
             environment["REDIS_URL"] = self.valkey.url
         if self.postgres:
             environment["DATABASE_URL"] = self.postgres.url
-            # For `manage dbshell`.
-            programs = Path(self.postgres.program("psql")).parent
-            environment["PATH"] = f"{os.environ.get('PATH', os.defpath)}{os.pathsep}{programs}"
         return environment
 
     def start(self, server: Postgres | Valkey) -> None:

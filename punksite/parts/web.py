@@ -5,6 +5,8 @@ import uvicorn
 from django.conf import settings
 from django.urls import get_resolver
 
+from punksite.parts.http import BoundedProtocol
+
 _LARGEST_FRAME = 4096
 _UNREAD_MILLISECONDS = 60_000
 
@@ -16,7 +18,7 @@ def run(listener: socket.socket) -> None:
     config = uvicorn.Config(
         "punksite.asgi:application",
         loop="uvloop",
-        http="httptools",
+        http=BoundedProtocol,
         ws="websockets-sansio",
         ws_max_size=_LARGEST_FRAME,
         # Deflate keeps buffers for every socket, and compresses one message again for each who gets it.

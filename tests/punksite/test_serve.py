@@ -11,6 +11,7 @@ import pytest
 
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.postgres import Postgres
+from punksite.parts.http import LARGEST_HEAD
 from tests.faults.players import Player, open_table, play_out
 from tests.faults.storm import PARTS, is_healthy
 from tests.sites import Site, wait_for
@@ -73,6 +74,13 @@ def test_the_servers_are_closed_to_other_users(site):
         assert b"Permission denied" in stranger.stderr
 
 
+def test_an_endless_header_is_refused_but_a_body_is_not_counted_as_one(site):
+    with socket.create_connection(("127.0.0.1", site.port), timeout=30) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nX: ".ljust(LARGEST_HEAD + 1, b"x"))
+        assert connection.recv(100).startswith(b"HTTP/1.1 431")
+    assert site.api().post("users/", content=b" " * 2 * LARGEST_HEAD).status_code in (400, 413)
+
+
 def test_a_private_tables_key_stays_out_of_the_log(site):
     table = site.sign_up().post("tables/", json={"variant": "standard", "players": 3, "private": True}).json()
     assert site.api().get(f"tables/{table['id']}/", params={"key": table["key"]}).status_code == 200
@@ -116,6 +124,7 @@ def test_backup_and_restore_leave_other_files_alone(site, tmp_path):
     assert "is not a backup" in _refusal(site.punk("restore", notes, check=False))
     assert "No such file" in _refusal(site.punk("restore", tmp_path / "missing", check=False))
     assert "no site in" in _refusal(site.punk("backup", "--data", tmp_path / "typo", check=False))
+    assert "no folder" in _refusal(site.punk("backup", tmp_path / "nightly", check=False))
     assert notes.read_text() == "precious"
 
 

@@ -36,12 +36,21 @@ def test_check_deploy_is_clean_in_the_production_set_up():
         (lambda name: environment.origin(name, ""), "https://example.org/punk"),
         (lambda name: environment.origin(name, ""), "https://example.org:port"),
         (environment.text, " "),
+        (environment.mail, "smtp://host:abc"),
+        (environment.mail, "host:25"),
+        (environment.mail, "smtp://"),
     ],
 )
 def test_a_bad_variable_is_named(monkeypatch, read, value):
     monkeypatch.setenv("PUNK_SOMETHING", value)
     with pytest.raises(ImproperlyConfigured, match="PUNK_SOMETHING"):
         read("PUNK_SOMETHING")
+
+
+def test_mail_on_port_465_uses_tls_from_the_start(monkeypatch):
+    monkeypatch.setenv("EMAIL_URL", "smtps://me:secret@mail.example.org:465")
+    found = environment.mail("EMAIL_URL")
+    assert (found["EMAIL_USE_SSL"], found["EMAIL_USE_TLS"]) == (True, False)
 
 
 def test_a_database_url_is_read_as_libpq_reads_it():
@@ -98,9 +107,10 @@ def test_an_unknown_command_lists_the_real_ones(capsys):
     assert "no command 'server'" in (said := capsys.readouterr().err) and "backup" in said
 
 
-def test_a_data_folder_that_is_a_file_gets_a_plain_message(tmp_path, capsys):
+def test_a_data_folder_that_is_a_file_gets_a_plain_message(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PUNK_DATA", "put back afterwards")
     (tmp_path / "file").touch()
-    assert main(["backup", "--data", str(tmp_path / "file")]) == 1
+    assert main(["manage", "check", f"--data={tmp_path / 'file'}"]) == 1
     assert "as the data folder" in capsys.readouterr().err
 
 
