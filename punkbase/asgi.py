@@ -11,7 +11,7 @@ from punkbase.errors import Refusal, TooLarge
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
-App = Callable[[Scope, Any, Any], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]
 
 MAX_API_BODY, MAX_PAGE_BODY = 64 * 1024, 2 * 1024 * 1024
 _BODY_SECONDS = 60

@@ -112,7 +112,8 @@ class Rating(models.Model):
         indexes = (models.Index(fields=["ladder", "provisional", "-rating", "user"], name="leaderboard"),)
 
     def __str__(self) -> str:
-        return f"{self.user} ({self.ladder})"
+        # Not the name: the admin's log keeps this text after an account is closed.
+        return f"User {self.user_id} ({self.ladder})"
 
     @classmethod
     def from_standing(cls, user_id: int, ladder: str, standing: Standing) -> "Rating":

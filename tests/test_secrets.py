@@ -23,7 +23,7 @@ from tests.tournaments import events
 pytestmark = pytest.mark.django_db
 
 _CHANGES_BY_ITSELF = re.compile(
-    r'name="csrfmiddlewaretoken" value="\w+"|(data-now=|"now": ?)"[^"]+"|csrfToken.*'
+    r'name="csrfmiddlewaretoken" value="\w+"|(data-now=|"now": ?)"[^"]+"|data-csrf="\w+"'
 )
 
 

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(blank=True, editable=False, max_length=22)),
                 ("event", models.CharField(blank=True, max_length=16, verbose_name="tournament")),
                 ("event_name", models.CharField(blank=True, max_length=200)),
+                ("event_name_sr", models.CharField(blank=True, max_length=200)),
                 (
                     "status",
                     models.CharField(

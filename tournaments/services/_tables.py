@@ -106,11 +106,11 @@ def save_results(results: Sequence[Result], *fields: str) -> None:
 def stop_some(tournament: Tournament) -> bool:
     """Stops a batch of a cancelled tournament's tables. True if more may be running."""
     line = tournament.log.filter(action=LogLine.Action.CANCEL).first()
-    organisers = {tournament.organiser_id, line.by_id if line else None}
+    organisers = {user_id for user_id in (tournament.organiser_id, line and line.by_id) if user_id}
     organisers.update(tournament.co_organisers.values_list("id", flat=True))
     # Their rated games are played out, or cancelling would be a way never to lose one.
     theirs = Result.objects.filter(
-        game=OuterRef("pk"), game__table__rated=True, stand_in=False, entry__household__in=organisers - {None}
+        game=OuterRef("pk"), game__table__rated=True, stand_in=False, entry__household__in=organisers
     )
     playing = unfinished(tournament).filter(~Exists(theirs), table__status=Table.Status.PLAYING)
     table_ids = list(playing.order_by("table_id").values_list("table_id", flat=True)[:BATCH])
