@@ -116,6 +116,12 @@ class Postgres:
         with self._connect("punk") as connection:
             return connection.execute("SELECT to_regclass('django_session')").fetchone() == (None,)
 
+    def applied_migrations(self) -> list[Any]:
+        if self.is_empty():
+            return []
+        with self._connect("punk") as connection:
+            return connection.execute("SELECT app, name FROM django_migrations ORDER BY 1, 2").fetchall()
+
     def _connect(self, database: str) -> psycopg.Connection[Any]:
         return psycopg.connect(self.url, dbname=database, autocommit=True, connect_timeout=5)
 

@@ -11,12 +11,12 @@ from functools import partial
 from subprocess import DEVNULL
 from urllib.parse import urlsplit
 
-from punksite.launcher import network
+from punksite.launcher import network, schema
 from punksite.launcher.changes import Changes
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.locks import is_locked, locked, open_lock, try_lock
-from punksite.launcher.process import PUNK, Process, run_punk, wait_until
+from punksite.launcher.process import PUNK, Process, wait_until
 from punksite.launcher.servers import Servers
 from punksite.launcher.supervisor import Part, stop_together
 from punksite.roles import BACKGROUND
@@ -71,7 +71,7 @@ def _web_names() -> list[str]:
 class Site:
     def __init__(self, folder: DataFolder, servers: Servers, listener: socket.socket) -> None:
         self._listener = listener
-        self._servers = servers
+        self._folder, self._servers = folder, servers
         self._pause = folder.run / "pause.lock"
         self.url = network.local_url(listener)
         # The launcher holds the port, so while a web process restarts, callers wait instead of failing.
@@ -92,8 +92,9 @@ class Site:
     def start(self) -> None:
         """Return once the site can play."""
         os.environ.update(self._servers.environment() | self._addresses())
-        say("Bringing the database up to date ...")
-        run_punk("run", "migrate")
+        # Set in many containers. Five processes would then each compile the source at every start.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        schema.migrate(self._folder, self._servers)
         say("Starting the web server, the workers and beat ...")
         self._start_children()
         deadline = time.monotonic() + _START_SECONDS

@@ -9,8 +9,10 @@ import subprocess
 import psutil
 import pytest
 
+from punksite.launcher import schema
 from punksite.launcher.folder import DataFolder
 from punksite.launcher.postgres import Postgres
+from punksite.launcher.servers import Servers
 from punksite.parts.http import LARGEST_HEAD
 from tests.faults.players import Player, open_table, play_out
 from tests.faults.storm import PARTS, is_healthy
@@ -128,6 +130,18 @@ def test_backup_and_restore_leave_other_files_alone(site, tmp_path):
     assert notes.read_text() == "precious"
 
 
+def test_a_start_migrates_only_when_something_has_changed(site, monkeypatch):
+    for name in ("DATABASE_URL", "REDIS_URL"):
+        monkeypatch.delenv(name)
+    runs, folder = [], DataFolder(site.data)
+    monkeypatch.setattr(schema, "run_punk", lambda *command: runs.append(command))
+    schema.migrate(folder, Servers(folder))
+    assert runs == []
+    site.sql("INSERT INTO django_migrations (app, name, applied) VALUES ('other', '0001', now())")
+    schema.migrate(folder, Servers(folder))
+    assert runs == [("run", "migrate")]
+
+
 def test_a_start_after_kill_9_recovers_and_ctrl_c_stops_everything(site):
     account = site.sign_up()
     wait_for(lambda: is_healthy(site))
@@ -136,6 +150,7 @@ def test_a_start_after_kill_9_recovers_and_ctrl_c_stops_everything(site):
     site.restart()
     assert account.get("account/").json()["username"] == account.username
     assert (site.data / "secret_key").read_text() == key
+    assert site.log.count("Bringing the database up to date") == 1
     processes += _processes(site)
     site.process.send_signal(signal.SIGINT)
     assert site.process.wait(60) == 0
