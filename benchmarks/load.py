@@ -1,6 +1,6 @@
 """Real games over real WebSockets, against a real site on loopback, beside pgbench on the same database.
 
-    python -m benchmarks.load [flat-out] [steady] [bots] [spectators] [--seconds 30]
+    python -m benchmarks.load [flat-out] [steady] [spectators] [bots] [--seconds 30]
 
 The clients share the machine with the site, so their CPU counts against it.
 """
@@ -158,7 +158,7 @@ class Load:
             while len(finished.finished) < 12:
                 await asyncio.sleep(0.5)
         with self.playing(20, people=1, bots=("strong",) * 3, pause=0, stagger=2) as tally:
-            tally.rest = 2
+            tally.rest = 1
             await asyncio.sleep(3)
             for table_id in finished.finished:
                 await self.api.post(f"tables/{table_id}/analysis/", organiser)
@@ -177,7 +177,7 @@ class Load:
     async def spectators(self) -> None:
         for count in (0, 500):
             with self.playing(1) as tally:
-                tally.rest, tally.rules = 1.5, {"variant": "no-target"}
+                tally.rest, tally.rules = 1, {"variant": "no-target"}
                 tally.go.clear()
                 while not tally.tables:
                     await asyncio.sleep(0.1)
@@ -190,23 +190,25 @@ class Load:
                     await asyncio.sleep(0.1)
                 print(f" with {count} spectators:")
                 tally.go.set()
-                await self.measure(tally, 30)
+                await self.measure(tally, 24)
                 if count:
                     print(
                         f"  at the spectators: {milliseconds(crowd.reveals)}; errors: {crowd.errors.total()}"
                     )
                 for spectator in watching:
                     spectator.cancel()
+            await asyncio.to_thread(self.stop_games)
 
 
 SCENARIOS = {
     "flat-out": (Load.flat_out, "16 tables of four, each player moving at once"),
     "steady": (Load.steady, "250 tables of four, a turn about every 5 s"),
+    "spectators": (Load.spectators, "one table of four, a turn a second"),
+    # Last, since its analyses outlive it.
     "bots": (
         Load.bots,
-        "20 people against three strong bots each, during analysis and a 1,000-entrant round",
+        "20 people against strong bots, a turn a second, during analysis and a 1,000-entrant round",
     ),
-    "spectators": (Load.spectators, "one table of four, a turn every 1.5 s"),
 }
 
 

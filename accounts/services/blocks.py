@@ -2,13 +2,19 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from accounts.services import _rows, limits
+from punkbase import sql
 from punkbase.errors import Invalid
 from punkbase.throttle import check_quota
+
+_BETWEEN = """
+    SELECT blocked_id FROM accounts_block WHERE blocker_id = %(user)s AND blocked_id = ANY(%(others)s)
+    UNION ALL
+    SELECT blocker_id FROM accounts_block WHERE blocked_id = %(user)s AND blocker_id = ANY(%(others)s)
+"""
 
 
 def block(user: User, other: User) -> Block:
@@ -30,8 +36,4 @@ def unblock(user: User, other: User) -> None:
 
 def blocked_between(user: User, user_ids: Iterable[int]) -> set[int]:
     """Those of `user_ids` who block `user` or are blocked by them."""
-    others = set(user_ids)
-    pairs = Block.objects.filter(
-        Q(blocker=user, blocked__in=others) | Q(blocked=user, blocker__in=others)
-    ).values_list("blocker_id", "blocked_id")
-    return {blocked if blocker == user.pk else blocker for blocker, blocked in pairs}
+    return {other for (other,) in sql.run(_BETWEEN, {"user": user.pk, "others": list(user_ids)})}

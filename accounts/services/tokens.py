@@ -13,12 +13,19 @@ from django.utils.translation import gettext as _
 from accounts.models import Token, User
 from accounts.services import _rows, limits
 from accounts.signals import access_revoked
+from punkbase import sql
 from punkbase.errors import NotFound
 from punkbase.throttle import check_quota
 
 _SHAPE = re.compile(r"punk_[A-Za-z0-9_-]{43}")
 # A write on every request would cost a move as much again.
 _USE_PRECISION = timedelta(minutes=10)
+_TOKEN = sql.Columns(Token, "token")
+_USER = sql.Columns(User, "holder", at=_TOKEN.end)
+_FIND = f"""
+    SELECT {_TOKEN}, {_USER} FROM accounts_token token JOIN accounts_user holder ON holder.id = user_id
+    WHERE digest = %s AND is_active
+"""
 
 
 def issue_token(user: User, label: str = "") -> str:
@@ -58,12 +65,10 @@ def revoke_token(user: User, token_id: int) -> None:
 
 def find_token(secret: str) -> Token | None:
     """The token with this secret and its user, unless it is revoked or they are inactive."""
-    if not _SHAPE.fullmatch(secret):
+    if not _SHAPE.fullmatch(secret) or not (rows := sql.run(_FIND, [_digest(secret)])):
         return None
-    try:
-        token = Token.objects.select_related("user").get(digest=_digest(secret), user__is_active=True)
-    except Token.DoesNotExist:
-        return None
+    token = _TOKEN.read(rows[0])
+    token.user = _USER.read(rows[0])
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > _USE_PRECISION:
         token.last_used_at = now

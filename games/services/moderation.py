@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from games.models import LiveGame, Table
 from games.services import endings, store
-from games.services.tables import cancel, lock_table, touch
+from games.services.locks import lock_table
+from games.services.tables import cancel, touch
 from punkbase.errors import Conflict
 
 

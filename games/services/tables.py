@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,16 +14,20 @@ from games.engine import Rules
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
 from games.services import announce
+from games.services.locks import lock_table, lock_user
 from games.services.start import HouseBot, new_seats, start
 from games.services.state import key_opens, load_table, no_such_table
-from punkbase import broadcast, throttle
+from punkbase import broadcast, sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
-from punkbase.ids import is_short_id, short_id
+from punkbase.ids import short_id
 
 MOST_OPEN_TABLES = 30
 NEW_TABLES = throttle.Limit("tables", 1000, 3600)
 # From this clock on, players aren't expected to be at the table together.
 SLOW_SECONDS = 3600
+
+_TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
+_COUNT_OPEN = "SELECT count(*) FROM games_seat WHERE user_id = %s AND active AND forfeit = ''"
 
 
 def playable_variant(slug: str) -> Variant:
@@ -67,9 +70,9 @@ def open_table(
 @transaction.atomic
 def join_table(table_id: str, user: User, key: str | None = None) -> None:
     """Joining a table that one already sits at changes nothing."""
-    user = _lock_user(user)
+    user = lock_user(user)
     table = lock_table(table_id)
-    seats = list(table.seats.all())
+    seats = load_table(table_id).seats
     if any(seat.user_id == user.pk for seat in seats):
         return
     if not key_opens(table, key):
@@ -118,7 +121,7 @@ def rematch(table_id: str, user: User) -> Table:
 
     The lobby doesn't list it.
     """
-    user = _lock_user(user)
+    user = lock_user(user)
     old = lock_table(table_id)
     seats = list(old.seats.all())
     if not any(seat.user_id == user.pk for seat in seats):
@@ -146,17 +149,9 @@ def expire_unfilled() -> None:
             cancel(table, Table.Cancelled.EXPIRED)
 
 
-def lock_table(table_id: str) -> Table:
-    """Locks are taken in the order: user, running game, table."""
-    tables = Table.objects.select_for_update(no_key=True)
-    if not is_short_id(table_id) or (table := tables.filter(pk=table_id).first()) is None:
-        raise no_such_table()
-    return table
-
-
 def touch(table: Table) -> None:
     """Tells watchers that a table which isn't running has changed."""
-    Table.objects.filter(pk=table.pk).update(version=F("version") + 1)
+    sql.run(_TOUCH, [table.id])
     announce.changed(table.id)
     if table.status == Table.Status.WAITING:
         broadcast.nudge("lobby")
@@ -183,7 +178,7 @@ def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> 
         raise Invalid(_("That many bots would leave no seat for you."), code="too_many_bots")
     if not MIN_MOVE_SECONDS <= table.move_seconds <= MAX_MOVE_SECONDS:
         raise Invalid(_("The time for a move must be from 5 seconds to 7 days."), code="bad_clock")
-    user = _lock_user(user)
+    user = lock_user(user)
     if rated and not variant.rated:
         raise Invalid(_("Games of this variant are never rated."), code="unrated_variant")
     if rated and user.is_guest:
@@ -220,21 +215,11 @@ def _add(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) ->
         touch(table)
 
 
-def _lock_user(user: User) -> User:
-    """Makes the quota exact, and keeps an account that is being closed from sitting down."""
-    locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if not locked.is_active:
-        raise Forbidden(_("This account is suspended or closed."))
-    return locked
-
-
 def _check_quota(user: User) -> None:
     detail = _("You can sit at %(most)d tables at once. Finish or leave one first.") % {
         "most": MOST_OPEN_TABLES
     }
-    throttle.check_quota(
-        Seat.objects.filter(user=user, active=True, forfeit="").count(), MOST_OPEN_TABLES, detail
-    )
+    throttle.check_quota(sql.run(_COUNT_OPEN, [user.pk])[0][0], MOST_OPEN_TABLES, detail)
 
 
 def _check_levels(levels: Sequence[str]) -> None:
