@@ -34,7 +34,7 @@ def main() -> None:
         try:
             for victim, seconds in tqdm(plan, unit="kill", disable=None):
                 storm.keep_playing()
-                time.sleep(rng.uniform(1, 4))
+                time.sleep(rng.uniform(0.5, 2.5))
                 healing[victim].append(outage(site, victim, seconds))
             games, moves, tournaments = storm.finish()
         except BaseException:

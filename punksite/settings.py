@@ -6,6 +6,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from punksite import environment as env
+from punksite.database import retry_while_wanted
 
 django_stubs_ext.monkeypatch()  # lets ModelAdmin[Table] and its like be written at run time
 
@@ -102,8 +103,9 @@ DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 1,
     "max_size": env.number("PUNK_DATABASE_CONNECTIONS", 16, least=2),
     "timeout": 3,
-    # Give up soon and try afresh on demand. The pool's own pauses double, and would outlast an outage.
-    "reconnect_timeout": 1,
+    # Give up soon and try afresh. The pool's own pauses double, and would outlast an outage.
+    "reconnect_timeout": 0.25,
+    "reconnect_failed": retry_while_wanted,
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.text("REDIS_URL")

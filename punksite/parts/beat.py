@@ -1,8 +1,9 @@
 from datetime import timedelta
 from typing import Any
 
-from celery.beat import Scheduler
+from celery.beat import Scheduler, SchedulingError
 
+from punkbase import redis
 from punksite import heartbeats
 from punksite.celery import app
 
@@ -14,6 +15,12 @@ class _Scheduler(Scheduler):
         self.merge_inplace(self.app.conf.beat_schedule)
         for entry in self.schedule.values():
             entry.last_run_at = self.app.now() - timedelta(days=365)
+
+    def apply_entry(self, entry: Any, producer: Any = None) -> None:
+        try:
+            self.apply_async(entry, producer=producer, advance=False)
+        except SchedulingError as error:
+            redis.report_down(error)  # Celery's own report is two stack traces for every task
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         heartbeats.beat("beat")

@@ -31,7 +31,8 @@ def kill(site, parts):
 
 def is_healthy(site):
     with suppress(httpx.TransportError):
-        return site.health().status_code == 200
+        # After an outage, requests are turned away unasked for up to half a second more.
+        return site.health().status_code == 200 == site.api().get("variants/").status_code
 
 
 def outage(site, victim, seconds=0):
@@ -79,7 +80,9 @@ class Storm:
         player.start()
 
     def _is_over(self, kind, identifier):
-        status = self._site.api().get(f"{kind}/{identifier}/").json()["status"]
+        answer = self._site.api().get(f"{kind}/{identifier}/")
+        assert answer.status_code == 200, answer.text
+        status = answer.json()["status"]
         assert status != "cancelled"
         return status == "finished"
 
