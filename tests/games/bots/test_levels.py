@@ -64,6 +64,15 @@ def test_each_level_beats_the_one_below_and_is_rated_above_it(weaker, stronger):
     assert RATINGS[stronger] > RATINGS[weaker]
 
 
+@pytest.mark.parametrize(("players", "waits"), [(6, False), (7, True), (10, True)])
+def test_from_seven_players_normal_holds_a_card_back_until_its_rivals_are_gone(players, waits):
+    # The other aces are gone, and every other 3 is still out.
+    start = view(Game.start(Rules.standard(players), "0" * 64), 0)
+    seen = {**start, "hand": [1, 3], "pot": [1] * (players - 1)}
+    aces = choose_all("normal", [seen] * 200, [Random(seed) for seed in range(200)]).count(1)
+    assert (aces > 190) == waits
+
+
 def test_strong_notices_a_habit():
     # Counting cards alone wins under half of these games.
     assert against(Seat("strong"), scripted(lowest), FOUR, 128, "habit").share(0) > 0.65
