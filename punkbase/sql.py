@@ -16,7 +16,8 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any]) -> list[tuple
     Django's own cursors put the values into the text, so PostgreSQL can't keep their plans.
     """
     database: Any = connections["default"]
-    database.ensure_connection()
+    if database.connection is None:
+        database.ensure_connection()
     # A cursor that runs the same statement again reuses its adapters, so each stays with its connection.
     cursors = vars(database.connection).setdefault("punk_cursors", {})
     with database.wrap_database_errors:

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import get_language
@@ -90,5 +91,6 @@ class Payloads:
         return entry
 
 
+@lru_cache(maxsize=16)  # a table's seats mostly share one deadline
 def rfc3339(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

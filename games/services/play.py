@@ -37,7 +37,7 @@ def make_move(state: TableState, user_id: int, turn: int, move: Move) -> None:
     laid = Laid(
         move, time.time(), LoggedMove.By.BOT if state.seats[seat].kind == "bot" else LoggedMove.By.PLAYER
     )
-    if not _append(state, seat, turn, laid):
+    if not (_append(state, seat, turn, laid) or _resolve(state.id, seat, turn, laid)):
         _lay_under_lock(state.id, seat, turn, laid)
     metrics.observe_move(time.perf_counter() - started)
 
@@ -77,6 +77,17 @@ def _append(state: TableState, seat: int, turn: int, laid: Laid) -> bool:
         return False
     announce.moved(state.id, turn, seat, laid)
     return True
+
+
+def _resolve(table_id: str, seat: int, turn: int, laid: Laid) -> bool:
+    """The short way for a turn's last move."""
+    running = store.read(table_id)
+    if running is None or running.game.turn != turn or running.waiting != [seat]:
+        return False
+    _check(running.game, seat, laid.move)
+    read_at = running.version
+    running.lay(seat, laid.move, laid.by, time.time())
+    return turns.store_resolved(table_id, running, read_at)
 
 
 def _lay_under_lock(table_id: str, seat: int, turn: int, laid: Laid) -> None:

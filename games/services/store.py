@@ -21,13 +21,17 @@ _LOG = """
         AS moves (turn smallint, seat smallint, card smallint, keep smallint[], at float8, made_by text)
 """
 _SAVE = f"""
-    WITH logged AS ({_LOG})
-    UPDATE games_livegame SET
-        turn = %(turn)s, version = %(version)s, waiting = %(waiting)s, laid = %(laid)s::jsonb,
-        clock_starts_at = to_timestamp(%(starts)s), due_at = to_timestamp(%(due)s), position = %(position)s
-    WHERE table_id = %(table)s
+    WITH live AS (
+        UPDATE games_livegame SET
+            turn = %(turn)s, version = %(version)s, waiting = %(waiting)s, laid = %(laid)s::jsonb,
+            clock_starts_at = to_timestamp(%(starts)s), due_at = to_timestamp(%(due)s),
+            position = %(position)s
+        WHERE table_id = %(table)s AND version = %(read_at)s
+        RETURNING 1
+    ), logged AS ({_LOG} WHERE EXISTS (SELECT FROM live))
+    SELECT * FROM live
 """
-_CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s"
+_CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s RETURNING 1"
 # One statement, and so one transaction: the update takes the row's lock and then checks its conditions again.
 _APPEND = """
     WITH live AS (
@@ -79,8 +83,11 @@ def versions(table_ids: list[str]) -> list[tuple[str, int, int | None]]:
     return sql.run(_VERSIONS, [table_ids])
 
 
-def save(table_id: str, running: Running, now: float) -> None:
-    """Logs the new moves and stores where they lead. The caller holds the lock."""
+def save(table_id: str, running: Running, now: float, *, read_at: int) -> bool:
+    """Logs the new moves and stores where they lead, unless the version is no longer `read_at`.
+
+    A game that is over must have been read under its lock.
+    """
     moves = [
         {"turn": turn, "seat": seat, "at": laid.at, "made_by": laid.by, **_card_or_keep(laid)}
         for turn, seat, laid in running.new_moves
@@ -88,6 +95,7 @@ def save(table_id: str, running: Running, now: float) -> None:
     values: dict[str, Any] = {"table": table_id, "moves": orjson.dumps(moves).decode()}
     if not running.over:
         values |= {
+            "read_at": read_at,
             "turn": running.game.turn,
             "version": running.version,
             "waiting": running.waiting_bits,
@@ -96,7 +104,7 @@ def save(table_id: str, running: Running, now: float) -> None:
             "due": running.due(now),
             "position": orjson.dumps(running.position(with_seed=True)),
         }
-    sql.run(_CLOSE if running.over else _SAVE, values)
+    return bool(sql.run(_CLOSE if running.over else _SAVE, values))
 
 
 def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:

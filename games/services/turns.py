@@ -1,4 +1,4 @@
-"""The one way in which a running game changes: lock it, change it, store it, and then tell the rest."""
+"""How a running game changes: read it, change it, store it, and then tell the rest."""
 
 import time
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def locked(table_id: str, *, wait: bool = True) -> Iterator[Running | None]:
             return
         version = running.version
         yield running
-        _store(table_id, running, moved_on=running.version != version)
+        _store(table_id, running, version)
 
 
 def wake_bots(table_id: str, running: Running) -> None:
@@ -32,9 +32,19 @@ def wake_bots(table_id: str, running: Running) -> None:
         enqueue("games.play_out" if running.bots_alone else "games.move_bots", table_id)
 
 
-def _store(table_id: str, running: Running, *, moved_on: bool) -> None:
-    now = time.time()
-    store.save(table_id, running, now)
+def store_resolved(table_id: str, running: Running, read_at: int) -> bool:
+    """Stores, with no lock, a turn that was read while it waited for one seat and that its move has resolved.
+
+    Anything else that can happen to such a turn raises the version, and then this stores nothing. The end of
+    a game takes more than one statement, so it is left to `locked`.
+    """
+    return not running.over and _store(table_id, running, read_at)
+
+
+def _store(table_id: str, running: Running, read_at: int) -> bool:
+    now, moved_on = time.time(), running.version != read_at
+    if not store.save(table_id, running, now, read_at=read_at):
+        return False
     for turn, seat, reason in running.new_forfeits:
         Seat.objects.filter(table_id=table_id, position=seat).update(
             forfeit=reason, forfeit_turn=turn, forfeited_at=datetime.fromtimestamp(now, UTC)
@@ -51,6 +61,7 @@ def _store(table_id: str, running: Running, *, moved_on: bool) -> None:
             announce.moved(table_id, turn, seat, laid)
     if moved_on:
         wake_bots(table_id, running)
+    return True
 
 
 def _finish(table_id: str, running: Running, now: datetime) -> None:

@@ -36,4 +36,6 @@ def run(listener: socket.socket) -> None:
     get_resolver().check()  # imports every view now, instead of during the first request
     # What has been loaded lives for ever. Scanning it again and again would pause every socket.
     gc.freeze()
+    # A turn makes and frees thousands of small lists, none in a cycle. By default every 700 cost a scan.
+    gc.set_threshold(10_000, 10, 20)
     uvicorn.Server(config).run(sockets=[listener])

@@ -4,7 +4,7 @@ import pytest
 
 from games.engine import verify_record
 from games.models import LiveGame, LoggedMove
-from games.services import play
+from games.services import play, store
 from games.services.state import load_table
 from punkbase.errors import Conflict
 from tests import factories as make
@@ -182,3 +182,20 @@ def test_a_move_that_is_not_the_last_is_one_statement(table, django_assert_num_q
 
     with django_assert_num_queries(1):
         play.make_move(state, state.seats[0].user_id, 6, state.game.hands[0][0])
+
+
+def test_a_last_move_does_not_undo_what_happened_since_it_read_the_game(table, monkeypatch):
+    make.move(table, 1), make.move(table, 2)
+    read = store.read
+
+    def read_and_then_a_rival_resigns(table_id, **options):
+        running = read(table_id, **options)
+        monkeypatch.setattr(store, "read", read)
+        play.resign(table.id, make.seated(table)[1])
+        return running
+
+    monkeypatch.setattr(store, "read", read_and_then_a_rival_resigns)
+    card = make.move(table, 0)
+
+    game = load_table(table.id).game
+    assert (game.turn, game.forfeits, game.rounds[0].tricks[0].cards[0]) == (2, (1,), card)

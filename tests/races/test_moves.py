@@ -51,14 +51,18 @@ def test_six_players_moving_at_once_all_succeed_and_each_turn_resolves_once():
     assert verify_record(records.record_of(state.table)).turn * 6 == table.moves.count()
 
 
-def test_of_two_different_moves_from_two_tabs_one_is_stored():
-    state = load_table(make.table(3).id)
+@pytest.mark.parametrize("others", [[], [1, 2]], ids=["first move", "last move"])
+def test_of_two_different_moves_from_two_tabs_one_is_stored(others):
+    table = make.table(3)
+    for seat in others:
+        make.move(table, seat)
+    state = load_table(table.id)
     cards = [state.game.hands[0][0], state.game.hands[0][-1]]
 
     codes = together(*(mover(state, 0, card) for card in cards))
 
-    assert sorted(codes, key=str) == [None, "already_moved"]
-    assert state.table.moves.get().card == cards[codes.index(None)]
+    assert sorted(codes, key=str) == [None, "stale_turn" if others else "already_moved"]
+    assert table.moves.get(seat=0).card == cards[codes.index(None)]
 
 
 @pytest.mark.parametrize("locking", [True, False])
