@@ -32,6 +32,14 @@ INSERT INTO floor_move (table_id, card) VALUES (:id, 3);
 UPDATE floor_table SET version = version + 1 WHERE id = :id;
 COMMIT;
 """
+# From the move that ended a turn to the last bot's move in the next.
+BOT_REPLIES = """
+    SELECT date_part('epoch', bots - before) FROM (
+        SELECT max(made_at) FILTER (WHERE made_by = 'bot') AS bots,
+            lag(max(made_at)) OVER (PARTITION BY table_id ORDER BY turn) AS before
+        FROM games_loggedmove WHERE table_id = ANY(%s) GROUP BY table_id, turn
+    ) turns WHERE before >= %s AND bots IS NOT NULL
+"""
 MAKE_TOKENS = """
 from accounts.services.tokens import issue_token
 for number in range({count}):
@@ -168,6 +176,8 @@ class Load:
                 "tournaments/", organiser, **event, starts_at=starts_at, bots={"easy": 1000}
             )
             await self.measure(tally, self.seconds)
+        replies = self.site.sql(BOT_REPLIES, [tally.tables, datetime.fromisoformat(starts_at)])
+        print(f"  all three bots had replied: {milliseconds([seconds for (seconds,) in replies])}")
         tables = self.site.sql("SELECT count(*) FROM games_table WHERE event = %s", [made["id"]])[0][0]
         print(
             f"  meanwhile {len(finished.finished)} analyses were queued and {tables} tournament tables seated"

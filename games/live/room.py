@@ -1,26 +1,20 @@
 """A table's watchers in this process, and the copy of the table that they are sent."""
 
-import asyncio
 import time
-from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from games.live.client import NO_LONGER_VISIBLE, Client, encode
+from games.live.crowd import Crowd, Spawn
 from games.live.database import Database
 from games.running import Running, laid_from_json
 from games.services.payload import Payloads
 from games.services.state import TableState, key_opens, load_table
 from punkbase.errors import Refusal
 
-# Spectators are written to this many at a time, with everything else let through in between.
-_CROWD_STEP = 8
-_CROWD_BACKLOG = 40
 PRESENCE_SECONDS = 20
-
-Spawn = Callable[[Coroutine[Any, Any, Any]], None]
 
 
 @dataclass(eq=False, slots=True)
@@ -42,8 +36,7 @@ class Room:
         self._watchers: dict[Watcher, None] = {}
         self._held_back: list[dict[str, Any]] = []
         self._reloading = self._reload_again = False
-        self._for_crowd: deque[list[tuple[Client, str]]] = deque()
-        self._telling_crowd = False
+        self._crowd = Crowd(spawn)
         self._here: dict[str, tuple[list[int], float]] = {}  # by process: its users, and when that lapses
 
     def enter(self, watcher: Watcher, state: TableState) -> dict[str, Any]:
@@ -157,7 +150,7 @@ class Room:
                 watcher.client.close(NO_LONGER_VISIBLE)
             if watcher.on_done and (ended or not viewer[0]):
                 watcher.on_done()
-        self._tell_crowd(crowd, whole=True)
+        self._crowd.tell("table", crowd)
 
     def _tell_presence(self, state: TableState) -> None:
         if self._here:
@@ -179,25 +172,4 @@ class Room:
                 watcher.client.send(text)
             else:
                 crowd.append((watcher.client, text))
-        self._tell_crowd(crowd, whole=False)
-
-    def _tell_crowd(self, letters: list[tuple[Client, str]], *, whole: bool) -> None:
-        if not letters:
-            return
-        if whole and len(self._for_crowd) > _CROWD_BACKLOG:
-            # The whole table says all that the backlog would have.
-            self._for_crowd.clear()
-        self._for_crowd.append(letters)
-        if not self._telling_crowd:
-            self._telling_crowd = True
-            self._spawn(self._write_to_crowd())
-
-    async def _write_to_crowd(self) -> None:
-        try:
-            while self._for_crowd:
-                for count, (client, text) in enumerate(self._for_crowd.popleft(), 1):
-                    client.send(text)
-                    if count % _CROWD_STEP == 0:
-                        await asyncio.sleep(0)
-        finally:
-            self._telling_crowd = False
+        self._crowd.tell("social" if social else "moved", crowd)
