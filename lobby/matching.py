@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -11,6 +11,7 @@ from accounts.models import User
 from games.models import Table
 from games.models.tables import DEFAULT_MOVE_SECONDS
 from games.services import announce, tables
+from punkbase import sql
 from punkbase.errors import Conflict, Forbidden
 
 # A table this new hasn't had time to be opened in its player's browser.
@@ -26,7 +27,7 @@ def open_tables() -> QuerySet[Table]:
 @transaction.atomic
 def play_now(user: User) -> Table:
     """A standard game against three house bots: gentle for a guest, with a long clock to think by."""
-    _one_at_a_time(f"play-now:{user.pk}")
+    sql.one_at_a_time(f"play-now:{user.pk}")
     fresh = Table.objects.filter(
         seats__user=user,
         seats__active=True,
@@ -44,7 +45,7 @@ def quick_match(user: User, players: int) -> Table:
     """Joins the standard table of this size that has waited longest with someone at it, or opens one."""
     variant = tables.playable_variant("standard")
     # Or two who ask together would each open a table and wait for the other.
-    _one_at_a_time(f"quick-match:{players}")
+    sql.one_at_a_time(f"quick-match:{players}")
     suitable = open_tables().filter(variant=variant, players=players, move_seconds=DEFAULT_MOVE_SECONDS)
     if own := suitable.filter(seats__user=user, seats__active=True).first():
         return own
@@ -58,8 +59,3 @@ def quick_match(user: User, players: int) -> Table:
                 tables.join_table(table.id, user)
                 return table
     return tables.open_table(user, variant, players)
-
-
-def _one_at_a_time(name: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])

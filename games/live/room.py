@@ -52,11 +52,11 @@ class Room:
     def users_here(self) -> list[int]:
         """The seated users who have the table itself open in this process."""
         users = {watcher.client.identity.user_id for watcher in self._watchers if not watcher.on_done}
-        return (
-            [seat.user_id for seat in self.state.seats if seat.user_id and seat.user_id in users]
-            if self.state
-            else []
-        )
+        return [user_id for user_id in self._seated if user_id in users]
+
+    @property
+    def _seated(self) -> list[int]:
+        return [seat.user_id for seat in self.state.seats if seat.user_id] if self.state else []
 
     def is_behind(self, version: int, waiting_bits: int | None) -> bool:
         if self.state is None or self.state.version != version:
@@ -133,7 +133,7 @@ class Room:
 
     def _show(self, state: TableState) -> None:
         self.state = state
-        payloads, seated = Payloads(state), {seat.user_id for seat in state.seats if seat.user_id}
+        payloads, seated = Payloads(state), self._seated
         ended = state.table.status in ("finished", "cancelled")
         texts: dict[tuple[int | None, str], str] = {}
         crowd = []
@@ -163,7 +163,7 @@ class Room:
                 self._tell(text, social=True)
 
     def _tell(self, text: str, *, social: bool = False) -> None:
-        seated = {seat.user_id for seat in self.state.seats if seat.user_id} if self.state else set()
+        seated = self._seated
         crowd = []
         for watcher in self._watchers:
             if watcher.on_done or (social and not watcher.social):

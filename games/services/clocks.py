@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from games.models import LiveGame, Pulse
 from games.services import turns
+from punkbase import sql
 from punkbase.middleware import DATABASE_DOWN
 
 log = logging.getLogger(__name__)
@@ -40,9 +41,8 @@ def pulse(kind: Pulse.Kind, name: str) -> None:
     stale = Pulse.objects.filter(kind=kind, at__lt=now - _STALE_AFTER[kind])
     with transaction.atomic():
         if stale.exists():
-            with connection.cursor() as cursor:
-                # Two of these updates at once could lock the games in different orders.
-                cursor.execute("SELECT pg_advisory_xact_lock(hashtext('games.give_back'))")
+            # Two of these updates at once could lock the games in different orders.
+            sql.one_at_a_time("games.give_back")
             if since := stale.aggregate(since=Min("at"))["since"]:
                 _give_back(since, now)
                 stale.delete()
