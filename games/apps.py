@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
+from punkbase import topics
+
 
 class GamesConfig(AppConfig):
     name = "games"
@@ -10,3 +12,4 @@ class GamesConfig(AppConfig):
         from games import receivers
 
         receivers.connect()
+        topics.register("lobby")

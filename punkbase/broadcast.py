@@ -13,6 +13,8 @@ from redis.connection import parse_url
 
 from punkbase import publisher, redis
 
+TOPIC = "topic:"  # what a topic's channel starts with
+
 
 @cache
 def _prefix(url: str) -> str:
@@ -34,5 +36,5 @@ def publish_now(name: str, message: dict[str, Any]) -> None:
 
 
 def nudge(topic: str) -> None:
-    """Tells open pages that `topic` (`lobby` or `tournament:ID`) has changed."""
-    publish(f"topic:{topic}", {"type": "changed", "topic": topic})
+    """Tells open pages that `topic` (one that is registered in `punkbase.topics`) has changed."""
+    publish(TOPIC + topic, {"type": "changed", "topic": topic})

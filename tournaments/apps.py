@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
+from punkbase import topics
+
 
 class TournamentsConfig(AppConfig):
     name = "tournaments"
@@ -10,3 +12,4 @@ class TournamentsConfig(AppConfig):
         from tournaments import receivers  # It needs the models, which load after this module.
 
         receivers.connect()
+        topics.register("tournament", id_pattern="[A-Za-z0-9]{1,16}")

@@ -1,7 +1,6 @@
 """The event stream: every table that the caller sits at, and nudges on the topics that a page shows."""
 
 import asyncio
-import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
@@ -23,12 +22,11 @@ from games.models import Seat
 from games.services import announce
 from games.services.payload import rfc3339
 from games.services.state import load_table
+from punkbase import broadcast, topics
 from punkbase.asgi import Receive, Send
-from punkbase.errors import Invalid, NotSignedIn, Refusal, TooMany
+from punkbase.errors import NotSignedIn, Refusal, TooMany
 from punkbase.throttle import Bucket
 
-_TOPIC = re.compile(r"lobby|tournament:[A-Za-z0-9]{1,16}")
-_MOST_TOPICS = 8
 # Each nudge brings a request for a page, so watchers take turns: a crowd gets older lists, and play goes on.
 _NUDGES_A_SECOND = 12
 
@@ -94,14 +92,12 @@ class Events:
         hub.every(1, self._pass_on_nudges)
 
     async def serve(self, request: ASGIRequest, receive: Receive, send: Send, *, socket: bool) -> None:
-        topics = {topic for topic in request.GET.get("watch", "").split(",") if topic}
-        if len(topics) > _MOST_TOPICS or not all(map(_TOPIC.fullmatch, topics)):
-            raise Invalid(_("“watch” lists up to eight topics, each “lobby” or “tournament:ID”."))
+        watched = topics.parse(request.GET.get("watch", ""))
         identity = await self._hub.database.run(
             partial(identify, request), translation.get_language() or "en"
         )
         user_id = identity.user_id
-        if user_id is None and not socket and not topics:
+        if user_id is None and not socket and not watched:
             raise NotSignedIn(_("Sign in to follow your tables."))
         follower, pings = Follower(self._hub, Client(identity)), Bucket(10, per_second=1)
 
@@ -113,8 +109,8 @@ class Events:
         async with AsyncExitStack() as stack:
             stack.enter_context(self._hub.admit(follower.client))
             stack.callback(follower.stop)
-            for topic in topics:
-                channel = f"topic:{topic}"
+            for topic in watched:
+                channel = broadcast.TOPIC + topic
                 await stack.enter_async_context(self._member(channel, follower, self._nudge))
             seats: list[tuple[int, str]] = []
             if user_id:
@@ -159,8 +155,13 @@ class Events:
                 dict.fromkeys((follower, channel) for follower in self._members.get(channel, ()))
             )
         for follower, channel in list(islice(self._owed, _NUDGES_A_SECOND)):
-            del self._owed[follower, channel]
-            follower.client.send(encode({"type": "changed", "topic": channel.removeprefix("topic:")}))
+            self._owed.pop((follower, channel), None)
+            await self._tell_changed(follower.client, channel.removeprefix(broadcast.TOPIC))
+
+    async def _tell_changed(self, client: Client, topic: str) -> None:
+        may_watch = partial(topics.may_watch, topic, client.identity.user_id)
+        if topics.is_open(topic) or await self._hub.database.run(may_watch):
+            client.send(encode({"type": "changed", "topic": topic}))
 
     async def _find_missed_seats(self) -> None:
         users = {each.client.identity.user_id for members in self._members.values() for each in members}

@@ -11,13 +11,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games.live import identity
-from games.live.bus import Bus
 from games.live.client import ACCESS_ENDED, Client
 from games.live.database import Database
 from games.live.room import PRESENCE_SECONDS, Room
 from games.models import Pulse
 from games.services import announce, clocks, store
 from punkbase import broadcast, metrics, throttle
+from punkbase.bus import Bus
 from punkbase.errors import Refusal
 from punkbase.ids import short_id
 

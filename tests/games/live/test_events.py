@@ -4,7 +4,7 @@ import httpx
 
 from accounts.services.tokens import issue_token
 from games.services import tables
-from punkbase import broadcast
+from punkbase import broadcast, topics
 from tests import factories as make
 from tests.sites import wait_for
 
@@ -68,6 +68,26 @@ def test_anyone_can_watch_topics_but_tables_need_a_sign_in(web):
     assert events.next() == {"type": "changed", "topic": "tournament:abc"}
     assert httpx.get(f"http://{web.host}/api/v1/events/").status_code == 401
     assert httpx.get(f"http://{web.host}/api/v1/events/?watch=table:abc").status_code == 400
+
+
+def test_a_guarded_topic_is_silent_for_whoever_may_not_watch_it_now(web, monkeypatch):
+    member, outsider = make.user(), make.user()
+    members = {member.pk}
+    monkeypatch.setattr(topics, "_families", dict(topics._families))
+    topics.register("circle", id_pattern="[a-z]+", may_watch=lambda name, user_id: user_id in members)
+    inside, outside = (web.open("/ws/v1/events/?watch=lobby,circle:a", user) for user in (member, outsider))
+    inside.next("hello"), outside.next("hello")
+
+    broadcast.nudge("circle:a")
+    assert inside.next()["topic"] == "circle:a"
+
+    members.clear()
+    broadcast.nudge("circle:a")
+    broadcast.nudge("lobby")
+    for each in (inside, outside):
+        assert each.next()["topic"] == "lobby"
+        each.send(type="ping")
+        assert each.next()["type"] == "pong"
 
 
 def test_a_crowd_is_nudged_in_turns_and_nobody_is_left_out(web, monkeypatch):
