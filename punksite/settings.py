@@ -7,6 +7,7 @@ from csp.constants import NONE, SELF
 
 from punksite import environment as env
 from punksite.database import retry_while_wanted
+from punksite.layers import APPS
 
 django_stubs_ext.monkeypatch()  # lets ModelAdmin[Table] and its like be written at run time
 
@@ -37,19 +38,8 @@ if PUNK_MAIL:
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 
-_OUR_APPS = [
-    "punksite",
-    "tournaments",
-    "lobby",
-    "replays",
-    "ratings",
-    "coach",
-    "games",
-    "accounts",
-    "punkbase",
-]
 INSTALLED_APPS = [
-    *_OUR_APPS,
+    *APPS,
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -144,7 +134,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},
         "django.request": {"level": "ERROR"},
-        **{name: {"level": _log_level} for name in _OUR_APPS},
+        **{name: {"level": _log_level} for name in APPS},
         "psycopg": {"level": "ERROR"},
     },
 }

@@ -1,27 +1,37 @@
+from pathlib import Path
+
 from django.contrib import admin
 from django.shortcuts import redirect
 from django.templatetags.static import static
-from django.urls import include, path, re_path
+from django.urls import URLResolver, include, path, re_path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from punkbase.api import no_such_route
+from punksite.layers import APPS
 
-_WITH_API = ["tournaments", "replays", "ratings", "coach", "games", "accounts"]
-_WITH_PAGES = ["tournaments", "lobby", "replays", "ratings", "games", "accounts"]
+_ROOT = Path(__file__).resolve().parents[1]
+
+
+def _routes(prefix: str, module: str) -> list[URLResolver]:
+    """The routes of each app that has such a module."""
+    modules = (f"{app}.{module}" for app in APPS if app != "punksite")
+    found = (name for name in modules if (_ROOT / f"{name.replace('.', '/')}.py").exists())
+    return [path(prefix, include(name)) for name in found]
+
 
 urlpatterns = [
     path("favicon.ico", lambda request: redirect(static("site/img/favicon.svg"))),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
-    *(path("api/v1/", include(f"{app}.api.urls")) for app in _WITH_API),
+    *_routes("api/v1/", "api.urls"),
     re_path(r"^api/v1/", no_such_route),
     path(
         "catalog.js",
         cache_control(no_cache=True)(JavaScriptCatalog.as_view(packages=["punksite"])),
         name="javascript-catalog",
     ),
-    *(path("", include(f"{app}.urls")) for app in _WITH_PAGES),
+    *_routes("", "urls"),
 ]

@@ -4,24 +4,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from punksite.layers import APPS
+
 _ROOT = Path(__file__).resolve().parents[2]
-_PACKAGES = (
-    "accounts",
-    "coach",
-    "games",
-    "lobby",
-    "punkbase",
-    "punksite",
-    "ratings",
-    "replays",
-    "tournaments",
-)
 _SUFFIXES = (".py", ".html", ".txt", ".js", ".css", ".svg", ".mo", ".npz")
 
 
 def _snapshot(root: Path) -> dict[str, int]:
     found = {}
-    for package in _PACKAGES:
+    for package in APPS:
         for folder, _, names in os.walk(root / package):
             for path in (os.path.join(folder, name) for name in names if name.endswith(_SUFFIXES)):
                 with suppress(FileNotFoundError):

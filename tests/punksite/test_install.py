@@ -16,11 +16,11 @@ from packaging.utils import canonicalize_name
 
 from games.engine import verify_record
 from punksite.launcher.folder import CHECKOUT
+from punksite.layers import APPS
 from tests.faults.players import Player, open_table, play_out
 from tests.sites import Site
 
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
-PACKAGES = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 _OFFLINE = ("--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir")
 
 
@@ -29,7 +29,7 @@ def _run(*command, **options):
 
 
 def _files(root):
-    paths = (path for package in PACKAGES for path in (root / package).rglob("*") if path.is_file())
+    paths = (path for package in APPS for path in (root / package).rglob("*") if path.is_file())
     return {path.relative_to(root) for path in paths if "__pycache__" not in path.parts}
 
 
@@ -44,9 +44,9 @@ def _install(what, folder):
 @pytest.fixture
 def source(tmp_path):
     source = tmp_path / "source"
-    for package in PACKAGES:
+    for package in APPS:
         shutil.copytree(CHECKOUT / package, source / package, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore"):
         shutil.copy(CHECKOUT / name, source)
     return source
 
@@ -94,7 +94,7 @@ def test_the_pins_satisfy_pyproject_and_each_other():
 
 def test_the_site_imports_only_what_a_plain_install_has():
     pinned = _pins("requirements.txt")
-    allowed = {*PACKAGES, *sys.stdlib_module_names}
+    allowed = {*APPS, *sys.stdlib_module_names}
     for module, owners in metadata.packages_distributions().items():
         if any(canonicalize_name(owner) in pinned for owner in owners):
             allowed.add(module)
