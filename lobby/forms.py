@@ -9,21 +9,18 @@ from games.models import Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS
 from games.services import tables
 from games.templatetags.game_tags import move_time
-from punkbase.errors import Invalid
+from punkbase.forms import ServiceForm
 
 _CLOCKS = (5, 10, 15, 30, 60, 120, 600, 3600, 8 * 3600, 86400, 3 * 86400, 7 * 86400)
-_FIELD_AT_FAULT = {
-    "bad_player_count": "players",
-    "too_many_bots": "bots",
-    "no_such_variant": "variant",
-}
 
 
 def _numbers(least: int, most: int) -> list[tuple[int, str]]:
     return [(number, str(number)) for number in range(least, most + 1)]
 
 
-class NewTableForm(forms.Form):
+class NewTableForm(ServiceForm):
+    refusal_fields = {"bad_player_count": "players", "too_many_bots": "bots", "no_such_variant": "variant"}
+
     variant = forms.ModelChoiceField(
         Variant.objects.filter(archived=False).prefetch_related("rules"),
         label=_("Variant"),
@@ -86,8 +83,7 @@ class NewTableForm(forms.Form):
 
     def open(self, user: User) -> Table | None:
         """The new table, or None with the cause among the form's errors."""
-        chosen = self.cleaned_data
-        try:
+        with self.showing_refusals() as chosen:
             return tables.open_table(
                 user,
                 chosen["variant"],
@@ -97,6 +93,4 @@ class NewTableForm(forms.Form):
                 rated=None if chosen.get("rated") else False,
                 private=chosen["private"],
             )
-        except Invalid as refusal:
-            self.add_error(_FIELD_AT_FAULT.get(refusal.code), refusal.detail)
-            return None
+        return None

@@ -3,6 +3,8 @@
 The API, the sockets and the pages each turn a refusal into their own kind of answer.
 """
 
+from collections.abc import Mapping
+
 from django.utils.functional import Promise
 
 
@@ -11,6 +13,8 @@ class Refusal(Exception):
 
     status = 400
     code = "invalid"
+    # A sentence for each field at fault, where there can be several.
+    faults: Mapping[str, str] = {}
 
     def __init__(self, detail: str | Promise, *, code: str | None = None) -> None:
         self.detail = str(detail)

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.models import User
-from accounts.pages.forms import ServiceForm
+from punkbase.forms import form_page
 
 View = Callable[..., HttpResponseBase]
 
@@ -50,15 +50,5 @@ def next_url(request: HttpRequest, default: str = "/") -> str:
     return url if plain and url_has_allowed_host_and_scheme(url, allowed_hosts=None) else default
 
 
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
 def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    """Render a page. If one of its forms ran into a limit, the answer is a 429."""
-    response = render(request, f"accounts/{template}.html", context)
-    for form in context.values():
-        if isinstance(form, ServiceForm) and form.limit_reached:
-            response.status_code = form.limit_reached.status
-            response["Retry-After"] = form.limit_reached.retry_after
-    return response
+    return form_page(request, f"accounts/{template}.html", context)

@@ -8,11 +8,12 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET
 
 from accounts.models import User
-from accounts.pages._support import page, posted, with_user
+from accounts.pages._support import page, with_user
 from accounts.pages.forms import CloseForm
 from accounts.services import sessions
 from accounts.services.closing import close_own_account
 from accounts.services.export import export
+from punkbase.forms import posted
 from punkbase.streaming import stream_response
 
 

@@ -7,10 +7,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.pages._support import next_url, page, posted
+from accounts.pages._support import next_url, page
 from accounts.pages.forms import SignInForm, SignUpForm
 from accounts.pages.recovery import show_new_code
 from accounts.services import registration, sessions
+from punkbase.forms import posted
 
 
 @never_cache

@@ -1,7 +1,5 @@
 """Forms check the shape of what was typed. The services behind them hold the rules."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -15,12 +13,13 @@ from accounts import names
 from accounts.models import Report
 from accounts.services.limits import MAX_PASSWORD_LENGTH
 from accounts.zones import zone_names
-from punkbase.errors import Refusal, TooMany
+from punkbase.forms import ServiceForm
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 _NAME_HELP = _("2 to 30 characters: letters of any alphabet, digits, dots, hyphens and underscores.")
 _PASSWORD_HELP = _("At least 8 characters. A few unrelated words make a good one.")
 _NAME_CODES = dict.fromkeys(("invalid_name", "reserved_name", "name_taken"), "username")
+_PASSWORD_CODES = {"wrong_password": "password", "weak_password": "new_password"}
 
 
 def _name(label: Any, help_text: Any = "", autocomplete: str = "username") -> forms.CharField:
@@ -39,23 +38,6 @@ def _password(label: Any, *, new: bool = False) -> forms.CharField:
     )
 
 
-class ServiceForm(forms.Form):
-    # The field at which each kind of refusal is shown. Other kinds go above the form.
-    refusal_fields: dict[str, str] = {"wrong_password": "password", "weak_password": "new_password"}
-    limit_reached: TooMany | None = None
-
-    @contextmanager
-    def showing_refusals(self) -> Iterator[dict[str, Any]]:
-        """Gives the cleaned data, and turns a refusal in the block into an error on the form."""
-        try:
-            yield self.cleaned_data
-        except Refusal as refusal:
-            field = self.refusal_fields.get(refusal.code)
-            self.add_error(field if field in self.fields else None, refusal.detail)
-            if isinstance(refusal, TooMany):
-                self.limit_reached = refusal
-
-
 class SignUpForm(ServiceForm):
     refusal_fields = {**_NAME_CODES, "weak_password": "password"}
 
@@ -64,11 +46,15 @@ class SignUpForm(ServiceForm):
 
 
 class SignInForm(ServiceForm):
+    refusal_fields = _PASSWORD_CODES
+
     username = _name(_("Username"))
     password = _password(_("Password"))
 
 
 class RecoveryCodeForm(ServiceForm):
+    refusal_fields = _PASSWORD_CODES
+
     username = _name(_("Username"))
     code = forms.CharField(
         label=_("Recovery code"), max_length=60, widget=forms.TextInput({"autocomplete": "off", **_AS_TYPED})
@@ -83,10 +69,14 @@ class ResetMailForm(ServiceForm):
 
 
 class NewPasswordForm(ServiceForm):
+    refusal_fields = _PASSWORD_CODES
+
     new_password = _password(_("New password"), new=True)
 
 
 class PasswordForm(ServiceForm):
+    refusal_fields = _PASSWORD_CODES
+
     password = _password(_("Current password"))
 
 

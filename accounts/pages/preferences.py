@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.languages import browser_language
 from accounts.models import User
-from accounts.pages._support import next_url, page, posted, with_user
+from accounts.pages._support import next_url, page, with_user
 from accounts.pages.forms import PreferencesForm
 from accounts.services.preferences import check_language, set_preferences
+from punkbase.forms import posted
 
 _YEAR = 365 * 24 * 3600
 

@@ -12,9 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.models import User
-from accounts.pages._support import page, posted, with_person
+from accounts.pages._support import page, with_person
 from accounts.pages.forms import NewPasswordForm, RecoveryCodeForm, ResetMailForm
 from accounts.services import recovery, sessions
+from punkbase.forms import posted
 
 _AFTER_CODE = "after_recovery_code"
 

@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.pages._support import next_url, page, posted, with_user
+from accounts.pages._support import next_url, page, with_user
 from accounts.pages.forms import BlockForm, ReportForm
 from accounts.services import blocks as blocking
 from accounts.services import reports
 from accounts.services.players import find_player
+from punkbase.forms import posted
 
 
 @with_user

@@ -8,13 +8,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.pages._support import page, posted, with_person
+from accounts.pages._support import page, with_person
 from accounts.pages.forms import BotForm, CloseForm, TokenForm
 from accounts.services import bots as bot_accounts
 from accounts.services import limits
 from accounts.services.closing import close_account
 from accounts.services.tokens import request_token, revoke_token
 from punkbase.errors import NotFound
+from punkbase.forms import posted
 
 
 @with_person
@@ -67,7 +68,8 @@ def close_bot(request: HttpRequest, user: User, name: str) -> HttpResponse:
     form = CloseForm(posted(request))
     del form.fields["password"]
     if form.is_valid():
-        close_account(closing)
-        messages.success(request, _("The bot's account is closed."))
-        return redirect("accounts:bots")
+        with form.showing_refusals():
+            close_account(closing)
+            messages.success(request, _("The bot's account is closed."))
+            return redirect("accounts:bots")
     return page(request, "close_bot", form=form, bot=closing)

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlencode
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +14,8 @@ from games.models import Table
 from games.services import tables
 from games.services.payload import table_json
 from games.services.state import TableState, visible_table
-from punkbase.errors import Conflict, Forbidden, TooMany
+from punkbase.errors import Conflict
+from punkbase.forms import refusals_as_notices
 
 
 @never_cache
@@ -39,9 +39,7 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
 
 def _join(request: HttpRequest, state: TableState) -> None:
     """Someone too late for a seat is told so, and stays to watch."""
-    try:
+    with refusals_as_notices(request):
         if not request.user.is_authenticated and state.table.status != Table.Status.WAITING:
             raise Conflict(_("This table has no free seat any more."))
         tables.join_table(state.id, start_guest(request), state.table.key)
-    except (Conflict, Forbidden, TooMany) as refusal:
-        messages.error(request, refusal.detail)

@@ -15,6 +15,7 @@ from games.models import Table
 from lobby import lists, matching
 from lobby.forms import NewTableForm
 from punkbase.errors import Invalid
+from punkbase.forms import form_page, posted
 
 QUICK_SIZES = (2, 3, 4, 5, 6)
 
@@ -68,10 +69,10 @@ def _go(request: HttpRequest, find: Callable[[User], Table]) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_table(request: HttpRequest) -> HttpResponse:
     form = NewTableForm(
-        request.POST if request.method == "POST" else None,
+        posted(request),
         can_be_rated=isinstance(request.user, User) and not request.user.is_guest,
         initial={name: request.GET[name] for name in ("variant", "bots", "private") if name in request.GET},
     )
     if form.is_valid() and (table := form.open(start_guest(request))):
         return redirect(table)
-    return render(request, "lobby/new_table.html", {"form": form})
+    return form_page(request, "lobby/new_table.html", {"form": form})

@@ -8,8 +8,8 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from punkbase.forms import ServiceForm
 from tournaments import limits
-from tournaments.pages._support import ServiceForm, attempt
 
 
 class ReasonForm(ServiceForm):
@@ -67,7 +67,9 @@ def operate(request: HttpRequest, controls: Sequence[Control]) -> bool:
     if used is None or used.form is None:
         messages.error(request, _("That can't be done any more."))
         return True
-    form, service = used.form, used.service
-    if done := attempt(form, lambda: service(**form.cleaned_data)):
-        messages.success(request, _("Done."))
-    return done
+    if used.form.is_valid():
+        with used.form.showing_refusals() as data:
+            used.service(**data)
+            messages.success(request, _("Done."))
+            return True
+    return False

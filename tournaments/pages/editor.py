@@ -15,8 +15,9 @@ from django.views.decorators.http import require_http_methods
 from accounts.zones import zone_names
 from games.models import Variant
 from punkbase.errors import Conflict
+from punkbase.forms import form_page, posted
 from tournaments.models import Tournament
-from tournaments.pages._support import attempt, form_page, organised, signed_in
+from tournaments.pages._support import organised, signed_in
 from tournaments.pages.settings_form import SettingsForm
 from tournaments.services import editing
 
@@ -42,12 +43,13 @@ def create(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if user.is_guest:
         return render(request, "tournaments/guest.html", status=403 if request.method == "POST" else 200)
-    form = SettingsForm(request.POST if request.method == "POST" else None, _suggestion(), new=True)
-    made: list[Tournament] = []
-    if attempt(form, lambda: made.append(editing.create(user, **form.values()))):
-        messages.success(request, _("Your tournament is set. It will start and run by itself."))
-        return redirect(made[0])
-    return form_page(request, "tournaments/edit.html", {"form": form}, [form])
+    form = SettingsForm(posted(request), _suggestion(), new=True)
+    if form.is_valid():
+        with form.showing_refusals():
+            tournament = editing.create(user, **form.values())
+            messages.success(request, _("Your tournament is set. It will start and run by itself."))
+            return redirect(tournament)
+    return form_page(request, "tournaments/edit.html", {"form": form})
 
 
 @require_http_methods(_FORM_METHODS)
@@ -57,11 +59,13 @@ def edit(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tournament, user = organised(request, tournament_id)
     if tournament.over:
         raise Conflict(_("This tournament is over."))
-    form = SettingsForm(request.POST if request.method == "POST" else None, tournament, new=False)
-    if attempt(form, lambda: editing.edit(tournament.id, user, form.cleaned_data["reason"], **form.values())):
-        messages.success(request, _("Saved."))
-        return redirect(tournament)
-    return form_page(request, "tournaments/edit.html", {"form": form, "event": tournament}, [form])
+    form = SettingsForm(posted(request), tournament, new=False)
+    if form.is_valid():
+        with form.showing_refusals() as data:
+            editing.edit(tournament.id, user, data["reason"], **form.values())
+            messages.success(request, _("Saved."))
+            return redirect(tournament)
+    return form_page(request, "tournaments/edit.html", {"form": form, "event": tournament})
 
 
 def _suggestion() -> Tournament:

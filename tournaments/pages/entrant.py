@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from punkbase.errors import Forbidden, NotFound
+from punkbase.forms import form_page
 from tournaments.models import Entry, Game, Tournament
 from tournaments.pages import tables
 from tournaments.pages._support import link, number, viewer
@@ -43,7 +44,7 @@ def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpRespons
         "cards": tables.cards(found[:_PAGE]),
         "next_url": len(found) > _PAGE and link(request, after=found[_PAGE - 1].id),
     }
-    return render(request, "tournaments/entrant.html", context)
+    return form_page(request, "tournaments/entrant.html", context, (control.form for control in controls))
 
 
 def _controls(tournament: Tournament, user: User, entry: Entry) -> Iterator[Control]:

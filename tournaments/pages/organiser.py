@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlencode
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -12,9 +11,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from punkbase.errors import Conflict, Invalid, NotFound
+from punkbase.forms import form_page, refusals_as_notices
 from tournaments.models import Tournament
-from tournaments.pages._support import form_page, organised
+from tournaments.pages._support import organised
 from tournaments.pages.controls import AnnouncementForm, Control, NameForm, operate
 from tournaments.services import access, notices, organising
 
@@ -44,13 +43,11 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 def _take_back(request: HttpRequest, tournament: Tournament, user: User) -> None:
     announcement = request.POST.get("retract", "")
-    try:
+    with refusals_as_notices(request):
         if announcement.isascii() and announcement.isdigit() and len(announcement) <= 18:
             notices.retract(tournament.id, user, int(announcement))
         else:
             organising.dismiss(tournament.id, user, request.POST.get("dismiss", ""))
-    except (Invalid, Conflict, NotFound) as refusal:
-        messages.error(request, refusal.detail)
 
 
 def _controls(tournament: Tournament, user: User) -> Iterator[Control]:

@@ -1,13 +1,13 @@
 """A player's buttons: join, check in, pause, return and withdraw."""
 
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from punkbase.errors import Conflict, Forbidden, Invalid, NotFound
+from punkbase.errors import Invalid
+from punkbase.forms import refusals_as_notices
 from tournaments.pages._support import viewer
 from tournaments.services import access, entries
 
@@ -26,11 +26,9 @@ def act(request: HttpRequest, tournament_id: str) -> HttpResponse:
         return redirect_to_login(tournament.get_absolute_url())
     if action != "join" and action not in _ACTIONS:
         raise Invalid(_("That is not something that a player can do in a tournament."))
-    try:
+    with refusals_as_notices(request):
         if action == "join":
             entries.join(tournament.id, user, request.POST.get("code", "").strip())
         else:
             _ACTIONS[action](tournament.id, user)
-    except (Invalid, Conflict, Forbidden, NotFound) as refusal:
-        messages.error(request, refusal.detail)
     return redirect(tournament)

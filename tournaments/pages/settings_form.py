@@ -11,10 +11,10 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Variant
+from punkbase.forms import ServiceForm
 from tournaments import limits
 from tournaments.models import Format, Tournament
 from tournaments.models.settings import Level
-from tournaments.pages._support import ServiceForm
 from tournaments.services import editing
 
 _MODEL_FIELDS = (
@@ -43,6 +43,8 @@ def clock_label(seconds: int) -> str:
 
 
 class SettingsForm(ServiceForm):
+    refusal_fields = {"bots": next(iter(_BOT_FIELDS))}
+
     starts_at = forms.DateTimeField(
         label=_("Start"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     )
@@ -104,11 +106,6 @@ class SettingsForm(ServiceForm):
     @property
     def bot_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _BOT_FIELDS if name in self.fields]
-
-    def add_error(self, field: str | None, error: Any) -> None:
-        """Takes a setting's name too, as the service uses."""
-        field = next(iter(_BOT_FIELDS)) if field == "bots" else field
-        super().add_error(field if field in self.fields else None, error)
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
