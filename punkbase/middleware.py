@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from psycopg_pool import PoolTimeout
 
-from punkbase import throttle
+from punkbase import locks, throttle
 from punkbase.errors import Invalid, NotSignedIn, Refusal, Unavailable
 
 log = logging.getLogger(__name__)
@@ -102,6 +102,9 @@ class RefusalMiddleware:
     def _answer(self, request: HttpRequest, error: Exception) -> HttpResponse:
         if isinstance(error, Refusal):
             return refusal_response(request, error)
+        if locks.is_contention(error):
+            log.warning("A request gave up on a lock: %s", str(error).partition("\n")[0])
+            return refusal_response(request, locks.busy())
         self._outage.note(error)
         log.warning("The database is not answering: %s", str(error).partition("\n")[0])
         return refusal_response(request, database_down())

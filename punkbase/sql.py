@@ -1,11 +1,11 @@
 """Prepared statements for the hottest paths, where building a query costs more than running it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Generic, TypeVar
 
-import orjson
 import psycopg
-from django.db import connections, models
+from django.db import connection, connections, models
 
 M = TypeVar("M", bound=models.Model)
 
@@ -34,20 +34,34 @@ def one_at_a_time(name: str) -> None:
 
 
 class Columns(Generic[M]):
-    """A model's columns: their list for a SELECT, and the model back from a row, starting at `at`."""
+    """A model's columns: their list for a SELECT, and the model back from a row, starting at `at`.
+
+    Each value goes through its field's converters, as it does in a query of Django's own.
+    """
 
     def __init__(self, model: type[M], alias: str, *, at: int = 0) -> None:
         fields = model._meta.concrete_fields
         self._model, self._at, self.end = model, at, at + len(fields)
         self._names = [field.attname for field in fields]
-        self._json = [index for index, field in enumerate(fields) if isinstance(field, models.JSONField)]
         self._sql = ", ".join(f'{alias}."{field.column}"' for field in fields)
+        self._converters: list[tuple[int, Any, Any]] = []
+        database: Any = connections["default"]
+        for index, field in enumerate(fields):
+            column = field.get_col(model._meta.db_table)
+            for convert in (*database.ops.get_db_converters(column), *column.get_db_converters(database)):
+                self._converters.append((index, column, convert))
 
     def __str__(self) -> str:
         return self._sql
 
     def read(self, row: Sequence[Any]) -> M:
         values = list(row[self._at : self.end])
-        for index in self._json:
-            values[index] = orjson.loads(values[index])
+        for index, column, convert in self._converters:
+            values[index] = convert(values[index], column, connection)
         return self._model.from_db("default", self._names, values)
+
+
+@cache
+def columns_of(model: type[M]) -> Columns[M]:
+    """For a statement that reads this model's table alone."""
+    return Columns(model, f'"{model._meta.db_table}"')

@@ -9,6 +9,7 @@ from typing import TypeVar
 from django.db import connection
 from django.utils import translation
 
+from punkbase import locks
 from punkbase.middleware import DATABASE_DOWN, Outage, database_down
 
 T = TypeVar("T")
@@ -40,6 +41,8 @@ class Database:
             try:
                 return work()
             except DATABASE_DOWN as error:
+                if locks.is_contention(error):
+                    raise locks.busy() from None
                 self._outage.note(error)
                 connection.close()
                 tries -= 1

@@ -1,0 +1,19 @@
+"""The one way to lock a user."""
+
+from django.utils.translation import gettext as _
+
+from accounts.models import Report, User
+from punkbase import locks
+from punkbase.errors import Forbidden
+
+# An owner is older than their bots, and so comes first by key too.
+USERS = locks.Rows(User, place=20)
+REPORTS = locks.Rows(Report, place=25)
+
+
+def lock_user(user: User, *, code: str = "inactive_account") -> User:
+    """The account as it now stands. Makes quotas exact, and keeps one that is being closed from acting."""
+    locked = USERS.get(user.pk)
+    if locked is None or not locked.is_active:
+        raise Forbidden(_("This account is suspended or closed."), code=code)
+    return locked

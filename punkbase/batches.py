@@ -1,0 +1,28 @@
+"""Looping over any number of rows in constant memory, with no cursor or transaction held in between."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, TypeVar
+
+from django.db.models import Q, QuerySet
+
+from punkbase import keyset
+
+T = TypeVar("T")
+
+SIZE = 500
+
+
+def of(rows: QuerySet[Any, T], size: int = SIZE) -> Iterator[list[T]]:
+    """Lists of `rows` in their order (see `keyset.order_of`). The caller may change or delete each list."""
+    order = keyset.order_of(rows)
+    rows, rest = rows.order_by(*order), Q()
+    while batch := list(rows.filter(rest)[:size]):
+        rest, is_last = keyset.following(order, keyset.key_of(batch[-1], order)), len(batch) < size
+        yield batch
+        if is_last:
+            return
+
+
+def each(rows: QuerySet[Any, T], size: int = SIZE) -> Iterator[T]:
+    return chain.from_iterable(of(rows, size))
