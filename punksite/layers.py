@@ -9,6 +9,7 @@ APPS = (
     "ratings",
     "coach",
     "games",
+    "notifications",
     "accounts",
     "punkbase",
 )

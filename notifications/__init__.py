@@ -1,0 +1,1 @@
+"""The inbox, and its delivery to open pages and by mail."""
