@@ -3,11 +3,15 @@ from typing import Any
 from django.urls import reverse
 from rest_framework import serializers
 
+from ratings.ladders import LADDERS
 from ratings.models import Change, Rating
-from ratings.pairs import LADDERS
 from ratings.services import leaderboard
 from ratings.services.reasons import reason_for
 from ratings.services.table import STATUSES, SeatRating
+
+
+def _whole(rating: float) -> int:
+    return int(rating + 0.5)  # a half goes up, as on pages
 
 
 class _Points(serializers.FloatField):
@@ -63,9 +67,18 @@ class RatingChangeSerializer(serializers.Serializer[Change]):
     before = _Points()
     after = _Points()
     change = _Points()
+    shown_after = serializers.SerializerMethodField(help_text="As pages show it: a whole number.")
+    shown_change = serializers.SerializerMethodField(help_text="As pages show it: to one decimal.")
     expected = _Points(help_text="How many opponents the ratings expected the player to beat.")
     actual = _Points(help_text="How many they beat; a tie is half.")
     reason = serializers.SerializerMethodField(help_text="In the caller's language.")
+
+    # Rounding `after` and `change` again would sometimes give another figure than the profile's.
+    def get_shown_after(self, change: Change) -> int:
+        return _whole(change.after)
+
+    def get_shown_change(self, change: Change) -> float:
+        return round(change.change, 1)
 
     def get_reason(self, change: Change) -> str:
         return reason_for(change)
@@ -93,7 +106,7 @@ class SeatRatingSerializer(serializers.Serializer[SeatRating]):
     changes = RatingChangeSerializer(many=True)
 
     def get_rating(self, row: SeatRating) -> int | None:
-        return None if row.rating is None else int(row.rating + 0.5)  # a half goes up, as on pages
+        return None if row.rating is None else _whole(row.rating)
 
     def get_profile(self, row: SeatRating) -> str | None:
         return reverse("ratings:profile", args=[row.seat.name]) if row.seat.user_id else None

@@ -2,12 +2,14 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from games.bots.strength import RATINGS
 from games.services import play
 from games.services.moderation import cancel_table, void_game
 from punkbase.api import Pagination
+from ratings.models import Change
 from ratings.services.reasons import reason_for
 from tests import factories as make
 from tests.ratings.games import change, listed, rated
@@ -171,3 +173,13 @@ def test_a_table_rounds_a_rating_as_the_pages_do(client):
     ana = listed("ana", 1462.5).user
     assert get(f"tables/{make.table([ana], empty=1).pk}/ratings/")["seats"][0]["rating"] == 1463
     assert "<strong>1463</strong>" in client.get("/leaderboard/").text
+
+
+def test_a_change_is_rounded_once_for_pages_and_keeps_its_two_decimals(client):
+    users = make.users(2)
+    table = rated(*users)
+    Change.objects.filter(user=users[0]).update(before=1464.6413, after=1462.496)
+    moved = client.get(f"/api/v1/tables/{table.id}/ratings/").json()["seats"][0]["changes"][0]
+    assert (moved["change"], moved["after"]) == (-2.15, 1462.5)
+    assert (moved["shown_change"], moved["shown_after"]) == (-2.1, 1462)
+    assert "−2.1<" in client.get(reverse("ratings:profile", args=[users[0].username])).text

@@ -90,7 +90,7 @@ export class Ending {
           forfeit ? [" ", el("span", { class: "badge" }, gettext("Forfeit"))] : null,
         ),
         el("td", { class: "number" }, scores[position]),
-        el("td", { class: "number" }, moved ? [`${Math.round(moved.after)} `, change(moved.change)] : this.ratings.label(table, position) || "–"),
+        el("td", { class: "number" }, moved ? [`${moved.shown_after} `, change(moved.shown_change)] : this.ratings.label(table, position) || "–"),
       );
     });
     part("places").tBodies[0].replaceChildren(...rows);
@@ -100,7 +100,7 @@ export class Ending {
     const { status, detail } = this.ratings;
     const mine = (table.you !== null && this.ratings.of(table, table.you)?.changes) || [];
     if (!this.#reasonsChanged(status, detail, mine)) return;
-    const lines = mine.map((entry) => el("p", { class: "reason" }, el("strong", {}, `${entry.ladder_name}: `), change(entry.change), ` ${entry.reason}`));
+    const lines = mine.map((entry) => el("p", { class: "reason" }, el("strong", {}, `${entry.ladder_name}: `), change(entry.shown_change), ` ${entry.reason}`));
     const note = status === "pending" ? gettext("Working out the ratings…") : detail;
     if (note) lines.push(el("p", { class: "reason muted" }, note));
     part("result-reasons").replaceChildren(...lines);
