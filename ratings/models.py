@@ -5,14 +5,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Table
-from ratings import pairs
 from ratings.formula import NEWCOMER, Skill
+from ratings.ladders import RULES, LadderRules
 from ratings.standing import Standing
 
-
-class Ladder(models.TextChoices):
-    MAIN = pairs.MAIN, _("Against people")
-    BOTS = pairs.BOTS, _("Against bots")
+LADDER_CHOICES = [(name, _(rules.label)) for name, rules in RULES.items()]
 
 
 class RatedGame(models.Model):
@@ -52,7 +49,7 @@ class Change(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False, verbose_name=_("user")
     )
-    ladder = models.CharField(_("ladder"), max_length=4, choices=Ladder)
+    ladder = models.CharField(_("ladder"), max_length=4, choices=LADDER_CHOICES)
 
     # Inputs, which never change.
     played_at = models.DateTimeField(_("played"))
@@ -94,7 +91,7 @@ class Rating(models.Model):
         db_index=False,
         verbose_name=_("user"),
     )
-    ladder = models.CharField(_("ladder"), max_length=4, choices=Ladder)
+    ladder = models.CharField(_("ladder"), max_length=4, choices=LADDER_CHOICES)
     rating = models.FloatField(_("rating"), default=NEWCOMER.rating)
     deviation = models.FloatField(_("deviation"), default=NEWCOMER.deviation)
     games = models.PositiveIntegerField(_("games"), default=0)
@@ -128,6 +125,10 @@ class Rating(models.Model):
             best_lead=standing.best_lead,
             opponents=list(standing.opponents),
         )
+
+    @property
+    def ladder_rules(self) -> LadderRules:
+        return RULES[self.ladder]
 
     @property
     def standing(self) -> Standing:

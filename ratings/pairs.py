@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from ratings.formula import pair_score
-
-MAIN = "main"
-BOTS = "bots"
-LADDERS = (MAIN, BOTS)
+from ratings.ladders import BOTS as BOTS
+from ratings.ladders import LADDERS as LADDERS
+from ratings.ladders import MAIN as MAIN
+from ratings.ladders import RULES, Kind, LadderRules
 
 HISTORY_GAMES = 100  # an opponent is judged on this many of their latest games
 EVENING_GAMES = 20  # meetings that count in full
@@ -16,7 +16,6 @@ REPEAT_WINDOW = timedelta(days=7)
 SETTLING_GAMES = 5  # an account is new to you until it has played out this many without you
 FULL_LEAD = 5.0  # games won, net, that anyone may take from new accounts at full weight
 
-Kind = Literal["person", "guest", "bot", "house"]
 Discount = Literal["new_forfeit", "repeat", "new_accounts"]
 
 
@@ -58,24 +57,18 @@ class History(NamedTuple):
 
 def opponents_on(ladder: str, players: Sequence[Player]) -> dict[Player, list[Player]]:
     """Each user whom the game rates on this ladder, with the opponents that count."""
-    if ladder == MAIN and any(player.kind in ("guest", "bot") for player in players):
+    rules = RULES[ladder]
+    if any(player.kind in rules.closed_to for player in players):
         return {}
-    found = {
-        player: [other for other in players if _is_result(ladder, player, other)]
-        for player in players
-        if player.kind in ("person", "bot")
-    }
+    found = {player: [other for other in players if _is_result(rules, player, other)] for player in players}
     return {player: others for player, others in found.items() if others}
 
 
-def _is_result(ladder: str, player: Player, other: Player) -> bool:
-    if other.kind == "guest" or (player.forfeit and other.forfeit):
+def _is_result(rules: LadderRules, player: Player, other: Player) -> bool:
+    if (player.kind, other.kind) not in rules.meetings or (player.forfeit and other.forfeit):
         return False
     # Oneself, one's own bots, and bots of one owner: they could share their hands.
-    if (player.owner or player.user) == (other.owner or other.user):
-        return False
-    between_people = player.kind == other.kind == "person"
-    return between_people == (ladder == MAIN)
+    return (player.owner or player.user) != (other.owner or other.user)
 
 
 def weigh(

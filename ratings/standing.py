@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ratings import formula
 from ratings.formula import NEWCOMER, Result, Skill, Update
-from ratings.pairs import MAIN, Pair
+from ratings.ladders import RULES
+from ratings.pairs import Pair
 
 RANKED_GAMES = 10
-RANKED_OPPONENTS = 5  # on `main` only, and new accounts don't count
+RANKED_OPPONENTS = max(rules.ranked_opponents for rules in RULES.values())
 INACTIVE_DAYS = 60
 
 
@@ -30,7 +31,7 @@ class Standing(NamedTuple):
         return formula.after_absence(self.skill, (moment - self.played_at).days)
 
     def is_provisional(self, ladder: str) -> bool:
-        too_few_met = ladder == MAIN and len(self.opponents) < RANKED_OPPONENTS
+        too_few_met = len(self.opponents) < RULES[ladder].ranked_opponents
         return too_few_met or self.skill.games < RANKED_GAMES
 
 

@@ -45,6 +45,7 @@ def ask(table: Table, user: User) -> Analysis:
     analysis = analysis_of(table)
     if analysis and analysis.status != Status.FAILED:
         return analysis
+    record_of(table)  # refuses a game whose moves were not kept
     now = timezone.now()
     today = Analysis.objects.filter(asked_by=user, asked_at__gt=now - timedelta(days=1))
     used = today.aggregate(all=Count("*"), waiting=Count("pk", filter=UNFINISHED))

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
 from games.models.variants import Variant, in_language
+from games.results import Outcome, Placing
 from punkbase.ids import short_id
 
 MIN_MOVE_SECONDS, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 5, 30, 7 * 24 * 3600
@@ -107,6 +110,11 @@ class Table(models.Model):
 
     def event_name_in(self, language: str | None) -> str:
         return in_language(language, self.event_name, self.event_name_sr)
+
+    def outcome(self, seats: Iterable["Seat"]) -> Outcome["Seat"]:
+        """How the game ended for these seats of it. Without a result there are no placings."""
+        placings = (Placing(seat, seat.place, seat.score, bool(seat.forfeit)) for seat in seats if seat.place)
+        return Outcome(tuple(placings), self.finished_at)
 
     def to_rules(self) -> Rules:
         return Rules.from_dict(self.rules)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.services.guests import start_guest
 from games.models import Table
-from games.services import tables
+from games.services import records, tables
 from games.services.payload import table_json
 from games.services.state import TableState, visible_table
 from punkbase.errors import Conflict
@@ -23,6 +23,8 @@ from punkbase.forms import refusals_as_notices
 def table_page(request: HttpRequest, id: str) -> HttpResponse:
     state = visible_table(id, request.user.pk, request.GET.get("key"))
     table = state.table
+    if table.status == Table.Status.FINISHED and state.ended is None:
+        raise records.no_record()
     # Whoever gets this far has the key or a seat, so links may carry it.
     query = f"?{urlencode({'key': table.key})}" if table.key else ""
     address = reverse("games:table", args=[id]) + query

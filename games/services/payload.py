@@ -79,7 +79,7 @@ class Payloads:
             "bot": seat.bot or None,
             "kind": seat.kind,
             "forfeit": seat.forfeit or None,
-            "place": seat.place if self._state.ended else None,
+            "place": seat.place,
             "deadline": None,
             "bank": None,
             "timeouts": 0,

@@ -1,4 +1,4 @@
-"""Finished games, replayed from the move log."""
+"""Finished games, replayed from the move log. Without its seed and whole log, a game has only its result."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _LOGS = """
 _Row = tuple[str, int, int | None, list[int] | None, str]
 
 
-def game_of(table: Table, seats: Sequence[Seat]) -> Game:
+def game_of(table: Table, seats: Sequence[Seat]) -> Game | None:
     return _replay(table, seats, _logs([table.id])[table.id])
 
 
@@ -31,18 +31,25 @@ def record_of(table: Table) -> dict[str, Any]:
         raise Conflict(_("This table was cancelled, so it has no record."), code="cancelled")
     if table.status != Table.Status.FINISHED:
         raise Conflict(_("A game has no record until it is over."), code="not_over")
-    return _record(table, list(table.seats.all()), _logs([table.id])[table.id])
+    if (record := _record(table, list(table.seats.all()), _logs([table.id])[table.id])) is None:
+        raise no_record()
+    return record
+
+
+def no_record() -> Conflict:
+    return Conflict(_("Only the result of this game was kept, not its cards."), code="no_record")
 
 
 def records_of(tables: QuerySet[Table]) -> Iterator[dict[str, Any]]:
-    """The records of those of `tables` that are finished, oldest first, in constant memory."""
+    """The records of those of `tables` that have one, oldest first, in constant memory."""
     finished = tables.filter(status=Table.Status.FINISHED).order_by("finished_at", "id")
     finished = finished.select_related("variant").prefetch_related("seats")
     after = Q()
     while batch := list(finished.filter(after)[:_BATCH]):
         logs = _logs([table.id for table in batch])
         for table in batch:
-            yield _record(table, list(table.seats.all()), logs[table.id])
+            if record := _record(table, list(table.seats.all()), logs[table.id]):
+                yield record
         last = batch[-1]
         after = Q(finished_at__gte=last.finished_at) & ~Q(finished_at=last.finished_at, id__lte=last.id)
 
@@ -54,21 +61,29 @@ def _logs(table_ids: list[str]) -> dict[str, list[_Row]]:
     return logs
 
 
-def _replay(table: Table, seats: Sequence[Seat], log: list[_Row]) -> Game:
+def _replay(table: Table, seats: Sequence[Seat], log: list[_Row]) -> Game | None:
+    if not (table.seed and log):
+        return None
     game = Game.start(table.to_rules(), table.seed)
-    for _turn, rows in groupby(log, key=lambda row: row[1]):
+    for turn, rows in groupby(log, key=lambda row: row[1]):
         moves: list[Move] = [
             tuple(keep or ()) if card is None else card for _id, _turn, card, keep, _by in rows
         ]
+        if len(moves) != len(seats) or turn != game.turn:
+            return None
         game = game.resolve(moves)
+    if game.phase != "over":
+        return None
     for position, seat in enumerate(seats):
         if seat.forfeit:
             game = game.forfeit(position)
     return game
 
 
-def _record(table: Table, seats: list[Seat], log: list[_Row]) -> dict[str, Any]:
-    record = make_record(_replay(table, seats, log), [seat.name for seat in seats])
+def _record(table: Table, seats: list[Seat], log: list[_Row]) -> dict[str, Any] | None:
+    if (game := _replay(table, seats, log)) is None:
+        return None
+    record = make_record(game, [seat.name for seat in seats])
     for position, (seat, entry) in enumerate(zip(seats, record["seats"], strict=True)):
         own = log[position :: len(seats)]
         entry["bot"] = seat.bot or None

@@ -35,7 +35,7 @@ class TableState:
     table: Table
     seats: list[Seat]
     running: Running | None
-    ended: Game | None
+    ended: Game | None  # None for a finished table too, if its moves were not kept
     rematch: str | None
 
     @property

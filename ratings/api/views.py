@@ -12,8 +12,8 @@ from accounts.models import User
 from games.services.state import visible_table
 from punkbase.api import errors
 from ratings.api import serializers
+from ratings.ladders import LADDERS
 from ratings.models import Change
-from ratings.pairs import LADDERS
 from ratings.services import profile
 from ratings.services.current import known_ladder, ratings_of
 from ratings.services.leaderboard import Board, Cursor, Group, known_group

@@ -5,9 +5,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.bots.strength import RATINGS
-from ratings.models import Ladder, Rating
+from ratings.ladders import LADDERS, MAIN, RULES
+from ratings.models import Rating
 from ratings.pages.summary import Summary, board_url
-from ratings.pairs import BOTS, MAIN
 from ratings.services.current import known_ladder, ratings_of
 from ratings.services.leaderboard import Board, Cursor, Group, board_of, cursor_of, known_group
 
@@ -35,6 +35,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     ends_ranked = board.group == Group.RANKED and page.next is None
     viewer = request.user if isinstance(request.user, User) and not request.user.is_guest else None
     levels = {"strong": _("Strong"), "normal": _("Normal"), "easy": _("Easy")}
+    rules = RULES[ladder]
     context = {
         "board": board,
         "rows": page.rows,
@@ -43,9 +44,14 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "own": viewer and Summary.of(ratings_of(viewer)[ladder]),
         "preview": provisional.page(size=_PROVISIONAL_PREVIEW) if ends_ranked else None,
         "provisional_url": board_url(provisional),
-        "ladders": [(each, board_url(Board(each.value, Group.RANKED))) for each in Ladder],
+        "ladders": [
+            (name, _(each.label), board_url(Board(name, Group.RANKED))) for name, each in RULES.items()
+        ],
+        "invitation": _(rules.invitation),
         "groups": [(each, board_url(Board(ladder, each))) for each in Group],
-        "house_bots": [(name, RATINGS[level]) for level, name in levels.items()] if ladder == BOTS else [],
+        "house_bots": [(name, RATINGS[level]) for level, name in levels.items()]
+        if rules.has_house_bots
+        else [],
         "previous_url": previous and board_url(board, cursor=previous),
         "next_url": page.next and board_url(board, cursor=page.next),
     }
@@ -54,4 +60,4 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 def _default_ladder() -> str:
     """People, unless so far the site has only had games against bots."""
-    return Rating.objects.order_by("-ladder").values_list("ladder", flat=True).first() or MAIN
+    return next((name for name in LADDERS if Rating.objects.filter(ladder=name).exists()), MAIN)

@@ -6,9 +6,8 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from ratings.models import Rating
-from ratings.pairs import MAIN
 from ratings.services.leaderboard import Board, board_of
-from ratings.standing import RANKED_GAMES, RANKED_OPPONENTS
+from ratings.standing import RANKED_GAMES
 
 
 def board_url(board: Board, **more: object) -> str:
@@ -33,7 +32,7 @@ class Summary:
 
     @property
     def opponents_needed(self) -> int:
-        return RANKED_OPPONENTS - len(self.rating.opponents) if self.rating.ladder == MAIN else 0
+        return max(0, self.rating.ladder_rules.ranked_opponents - len(self.rating.opponents))
 
     @property
     def url(self) -> str | None:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from punkbase.errors import NotFound
 from ratings.formula import NEWCOMER
+from ratings.ladders import LADDERS, MAIN
 from ratings.models import Rating
-from ratings.pairs import LADDERS, MAIN
 
 
 def known_ladder(name: str) -> str:

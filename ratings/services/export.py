@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import F
 
 from accounts.models import User
+from ratings.ladders import LADDERS
 from ratings.models import Change
-from ratings.pairs import LADDERS
 
 _BATCH = 1000
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import cast
 
 import orjson
 from django.db import InterfaceError, OperationalError, transaction
@@ -10,9 +11,11 @@ from django.db.models import QuerySet
 
 from games.bots.strength import RATINGS
 from games.models import Seat, Table, Variant
+from games.results import Outcome
 from punkbase import sql
+from ratings.ladders import LADDERS, Kind
 from ratings.models import Change, RatedGame, Rating
-from ratings.pairs import HISTORY_GAMES, LADDERS, History, PastGame, Player, opponents_on, weigh
+from ratings.pairs import HISTORY_GAMES, History, PastGame, Player, opponents_on, weigh
 from ratings.services import _store
 from ratings.standing import Standing, apply_game
 
@@ -37,9 +40,9 @@ def waiting_games() -> QuerySet[Table]:
 def rate_game(table_id: str) -> bool:
     """Rate the game if it is waiting, and say whether this call did. During a rebuild it goes on waiting."""
     waiting = waiting_games().filter(pk=table_id).values_list("finished_at", flat=True)
-    if not waiting.exists():
+    if (table := waiting_games().filter(pk=table_id).first()) is None:
         return False
-    players = _players(table_id)
+    players = _players(table.outcome(table.seats.select_related("user")))
     with transaction.atomic():
         # Look again under the lock: another worker may have had it first.
         if not _store.lock_for_rating() or (finished_at := waiting.first()) is None:
@@ -68,13 +71,17 @@ def rate_missed(*, since: datetime | None = None, most: int | None = None) -> in
     return rated
 
 
-def _players(table_id: str) -> list[Player]:
-    seats = Seat.objects.filter(table_id=table_id)
+def _players(outcome: Outcome[Seat]) -> list[Player]:
     return [
-        Player(kind, place, bool(forfeit), user or 0, owner or 0, level)  # type: ignore[arg-type]
-        for kind, place, forfeit, user, owner, level in seats.values_list(
-            "kind", "place", "forfeit", "user", "user__owner", "bot"
+        Player(
+            cast("Kind", seat.kind),
+            place,
+            forfeit,
+            user=seat.user_id or 0,
+            owner=(seat.user.owner_id or 0) if seat.user else 0,
+            level=seat.bot,
         )
+        for seat, place, _score, forfeit in outcome.placings
     ]
 
 

@@ -11,8 +11,8 @@ from django.db import connection, transaction
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from ratings.ladders import LADDERS
 from ratings.models import Change, RatedGame, Rating
-from ratings.pairs import LADDERS
 from ratings.services import _store
 from ratings.services._store import Outputs
 from ratings.standing import Standing, apply_game

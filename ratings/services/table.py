@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from games.bots.strength import RATINGS
 from games.models import Seat, Table
+from ratings.ladders import BOTS, MAIN
 from ratings.models import Change, RatedGame, Rating
-from ratings.pairs import BOTS, MAIN
 
 STATUSES = ("playing", "pending", "rated", "unrated", "voided")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tournaments.exports.spreadsheet import Cell
-from tournaments.models import Result, Tournament
+from tournaments.models import Game, Result, Tournament
 
 _BATCH = 500
 _FIGURES = (
@@ -41,8 +41,13 @@ def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
         seats = Result.objects.filter(game__in=games).select_related("game", "entry__user")
         for seat in seats.order_by("game", "place", "id"):
             yield (
-                *(seat.round, seat.game.match, seat.game.table_id, seat.entry_id),
+                *(seat.round, seat.game.match, _name_of(seat.game), seat.entry_id),
                 seat.entry.name if seat.entry else f"(filler {(seat.seat or 0) + 1})",
                 *(seat.place, seat.score, seat.points, int(seat.forfeit), int(seat.game.annulled)),
             )
         last = games[-1]
+
+
+def _name_of(game: Game) -> str:
+    """A game that was not played online has no table to be named after."""
+    return game.table_id or f"R{game.round}T{game.match}G{game.number}"

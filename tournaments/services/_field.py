@@ -6,6 +6,7 @@ from django.db.models import Max, QuerySet
 
 from games.bots.strength import RATINGS
 from games.services.start import house_bot_name
+from ratings.ladders import BOTS, MAIN
 from ratings.services.current import current_ratings
 from tournaments.models import Entry, Tournament
 
@@ -35,7 +36,7 @@ def next_position(tournament: Tournament) -> int:
 
 def read_ratings(entries: Sequence[Entry]) -> None:
     """People are measured on the main ladder, and bot accounts on the bots' one."""
-    for kind, ladder in ((Entry.Kind.PERSON, "main"), (Entry.Kind.BOT, "bots")):
+    for kind, ladder in ((Entry.Kind.PERSON, MAIN), (Entry.Kind.BOT, BOTS)):
         if accounts := {entry.user_id: entry for entry in entries if entry.user_id and entry.kind == kind}:
             for user_id, rating in current_ratings(list(accounts), ladder).items():
                 accounts[user_id].rating = rating

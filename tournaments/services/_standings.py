@@ -1,5 +1,6 @@
 """Keeps the stored standings in step with the results. They are always recomputed whole."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from fractions import Fraction
 from itertools import groupby
@@ -74,9 +75,7 @@ def game_results(games: QuerySet[Game]) -> list[GameResult]:
     ended = games.filter(finished_at__isnull=False).order_by("finished_at", "id")
     rows = Result.objects.filter(game__in=games).order_by("game_id", "seat")
     seats = {
-        game_id: tuple(
-            SeatResult(entry, place or 0, score or 0, forfeit) for _game, entry, place, score, forfeit in own
-        )
+        game_id: seat_results([row[1:] for row in own])
         for game_id, own in groupby(
             rows.values_list("game_id", "entry_id", "place", "score", "forfeit"), key=lambda row: row[0]
         )
@@ -85,6 +84,18 @@ def game_results(games: QuerySet[Game]) -> list[GameResult]:
         GameResult(round_, seats[pk], match, annulled)
         for pk, round_, match, annulled in ended.values_list("id", "round", "match", "annulled")
     ]
+
+
+def seat_results(rows: Sequence[tuple[int | None, int | None, int | None, bool]]) -> tuple[SeatResult, ...]:
+    """From a game's entries, places, scores and forfeits.
+
+    Unless everyone who stayed has a score, the game's card points are left out, which gives even shares.
+    """
+    scored = all(score is not None or forfeit for _entry, _place, score, forfeit in rows)
+    return tuple(
+        SeatResult(entry, place or 0, (score or 0) if scored else 0, forfeit)
+        for entry, place, score, forfeit in rows
+    )
 
 
 def adjustments(tournament: Tournament) -> list[Adjustment]:

@@ -1,16 +1,19 @@
-"""Takes a table's end into its tournament."""
+"""Takes a game's end into its tournament."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.models import Seat, Table
+from games.results import Outcome, Placing
+from punkbase.errors import Invalid
 from tournaments import limits
 from tournaments.formats import sit_out_seconds
 from tournaments.models import Entry, Format, Game, Result, Tournament
-from tournaments.scoring import GameResult, SeatResult, game_points
+from tournaments.scoring import GameResult, game_points
 from tournaments.services import _field, _rows, _standings, _tables
 
 
@@ -33,38 +36,52 @@ def _take(tournament: Tournament, game: Game) -> None:
     if not is_news and game.annulled == annulled:
         return
     now = timezone.now()
-    game.finished_at, game.annulled = game.finished_at or table.finished_at or now, annulled
-    game.save(update_fields=["finished_at", "annulled"])
-    results, seats = list(game.results.select_related("entry")), list(table.seats.all())
-    _score(game, results, seats)
+    results = {result.seat: result for result in game.results.select_related("entry")}
+    seats = list(table.seats.all())
+    placings = [
+        Placing(results[seat.position].pk, place, score, forfeit)
+        for seat, place, score, forfeit in table.outcome(seats).placings
+    ]
+    record(game, Outcome(tuple(placings), table.finished_at), annulled=annulled)
 
     if is_news and tournament.status == Tournament.Status.RUNNING:
-        _release(tournament, game, results, seats, now)
+        for seat in seats:
+            if (entry := results[seat.position].entry) and _is_no_show(entry, seat):
+                entry.status = Entry.Status.ABSENT
+                entry.save(update_fields=["status"])
+        _release(tournament, game, now)
     _standings.mark_stale(tournament)
     _rows.store(tournament)
 
 
-def _score(game: Game, results: Sequence[Result], seats: Sequence[Seat]) -> None:
-    for result, seat in zip(results, seats, strict=True):
-        result.place, result.score = seat.place, seat.score
-        result.forfeit = not game.annulled and (result.stand_in or bool(seat.forfeit))
-    lines = tuple(SeatResult(row.entry_id, row.place or 0, row.score or 0, row.forfeit) for row in results)
-    for result, points in zip(
-        results, game_points(GameResult(game.round, lines, annulled=game.annulled)), strict=True
-    ):
-        result.points = float(points)
+def record(game: Game, outcome: Outcome[int], *, annulled: bool = False) -> None:
+    """Stores how a game ended, or corrects that, wherever it was played. `who` is a `Result`'s id.
+
+    An annulled game may have no placings. The caller holds the tournament's lock, and marks the
+    standings stale.
+    """
+    results = list(game.results.all())
+    placings = {placing.who: placing for placing in outcome.placings}
+    everyone = sorted(placing.who for placing in outcome.placings) == sorted(row.pk for row in results)
+    if not everyone and (placings or not annulled):
+        raise Invalid(_("A result must name each player at the table once."))
+    game.finished_at, game.annulled = game.finished_at or outcome.at or timezone.now(), annulled
+    game.save(update_fields=["finished_at", "annulled"])
+    for result in results:
+        placing = placings.get(result.pk)
+        result.place, result.score = (placing.place, placing.score) if placing else (None, None)
+        result.forfeit = not annulled and (result.stand_in or bool(placing and placing.forfeit))
+    seats = _standings.seat_results([(row.entry_id, row.place, row.score, row.forfeit) for row in results])
+    points = game_points(GameResult(game.round, seats, annulled=annulled))
+    for result, earned in zip(results, points, strict=True):
+        result.points = float(earned)
     _tables.save_results(results, "place", "score", "forfeit", "points")
 
 
-def _release(
-    tournament: Tournament, game: Game, results: Sequence[Result], seats: Sequence[Seat], now: datetime
-) -> None:
+def _release(tournament: Tournament, game: Game, now: datetime) -> None:
     """Frees the game's players for what comes next."""
+    results = list(game.results.select_related("entry"))
     entries = [result.entry for result in results if result.entry]
-    for result, seat in zip(results, seats, strict=True):
-        if result.entry and _is_no_show(result.entry, seat):
-            result.entry.status = Entry.Status.ABSENT
-            result.entry.save(update_fields=["status"])
     has_people = any(entry.kind == Entry.Kind.PERSON and entry.status in Entry.STILL_IN for entry in entries)
 
     if tournament.format == Format.ARENA:
