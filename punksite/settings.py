@@ -1,4 +1,4 @@
-"""Settings, all from the environment: see docs/hosting.md. The launcher fills in what an operator has not."""
+"""Settings, all from the environment: see docs/settings.md. The launcher fills in the rest."""
 
 from urllib.parse import urlsplit
 

@@ -25,9 +25,15 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_engine_example_runs():
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.DOTALL)
+    assert run_example("api.md")["record"]["format"] == "punk-record/1"
+
+
+def test_the_seating_example_runs():
+    assert len(run_example("tournament-formats.md")["tables"]) == 4
+
+
+def run_example(page):
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     names = {}
-
     exec(example, names)
-
-    assert names["record"]["format"] == "punk-record/1"
+    return names

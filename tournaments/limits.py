@@ -1,4 +1,4 @@
-"""The stated limits and waits of tournaments. docs/tournaments.md lists them."""
+"""The limits and waits of tournaments. docs/limits.md states the limits."""
 
 from datetime import timedelta
 
