@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from games.engine import Game, Move, Round, Rules, Trick
 
+# The version of the stored JSON.
+FORMAT = 2
 # Added to each turn's clock, so that watching the reveal costs a player nothing.
 REVEAL_SECONDS = 2
 # With a time bank, this much of every turn is free and the rest comes out of the bank.
@@ -21,6 +23,9 @@ class Laid(NamedTuple):
     move: Move
     at: float
     by: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"move": self.move, "at": self.at, "by": self.by}
 
 
 class NewMove(NamedTuple):
@@ -138,49 +143,112 @@ class Running:
             self.clock_starts = now + REVEAL_SECONDS
             self.version += 1
 
-    def position(self, *, with_seed: bool) -> list[Any]:
+    def position(self, *, with_seed: bool) -> dict[str, Any]:
         """What changes only when a turn resolves or the clock moves, as JSON.
 
-        Its shape is part of the schema.
+        Its names are part of the schema: to change one, raise `FORMAT` and keep a reader for the old.
         """
         game = self.game
-        rounds = [[*round[:2], [[*trick] for trick in round.tricks], *round[3:]] for round in game.rounds]
-        state = [game.rules.to_dict(), game.seed if with_seed else "", *game[2:8], rounds, game.forfeits]
-        return [state, self.move_seconds, self.bots, self.banks, self.timeouts]
+        return {
+            "format": FORMAT,
+            "rules": game.rules.to_dict(),
+            "seed": game.seed if with_seed else "",
+            "phase": game.phase,
+            "turn": game.turn,
+            "hands": game.hands,
+            "pot": game.pot,
+            "won": game.won,
+            "neutral": game.neutral,
+            "rounds": [_round_json(round) for round in game.rounds],
+            "forfeits": game.forfeits,
+            "move_seconds": self.move_seconds,
+            "bots": self.bots,
+            "banks": self.banks,
+            "timeouts": self.timeouts,
+        }
 
-    def laid_json(self) -> dict[str, list[Any]]:
-        return {str(seat): [*laid] for seat, laid in self.laid.items()}
+    def laid_json(self) -> dict[str, dict[str, Any]]:
+        return {str(seat): laid.to_json() for seat, laid in self.laid.items()}
 
     @classmethod
     def from_json(
-        cls, position: list[Any], laid: dict[str, list[Any]], version: int, starts: float
+        cls, position: dict[str, Any] | list[Any], laid: dict[str, Any], version: int, starts: float
     ) -> "Running":
-        (rules, seed, phase, turn, hands, pot, won, neutral, rounds, forfeits), *clocks = position
+        if isinstance(position, list):
+            position = _name_first_format(position)
+        elif position["format"] != FORMAT:
+            raise ValueError(f"This game was stored in format {position['format']}, by a newer Punk.")
         game = Game(
-            Rules(**rules),
-            seed,
-            phase,
-            turn,
-            _piles(hands),
-            tuple(pot),
-            _piles(won),
-            tuple(neutral),
-            tuple([_round(*round) for round in rounds]),
-            tuple(forfeits),
+            rules=Rules(**position["rules"]),
+            seed=position["seed"],
+            phase=position["phase"],
+            turn=position["turn"],
+            hands=_piles(position["hands"]),
+            pot=tuple(position["pot"]),
+            won=_piles(position["won"]),
+            neutral=tuple(position["neutral"]),
+            rounds=tuple([_round(**round) for round in position["rounds"]]),
+            forfeits=tuple(position["forfeits"]),
         )
-        running = cls(game, version, starts, *clocks)
-        running.laid = {int(seat): laid_from_json(*values) for seat, values in laid.items()}
-        return running
+        return cls(
+            game=game,
+            version=version,
+            clock_starts=starts,
+            move_seconds=position["move_seconds"],
+            bots=position["bots"],
+            banks=position["banks"],
+            timeouts=position["timeouts"],
+            # A turn that began before an upgrade can hold moves in both formats.
+            laid={
+                int(seat): laid_from_json(*move) if isinstance(move, list) else laid_from_json(**move)
+                for seat, move in laid.items()
+            },
+        )
 
 
 def laid_from_json(move: int | list[int], at: float, by: str) -> Laid:
-    return Laid(move if isinstance(move, int) else tuple(move), at, by)
+    return Laid(move=move if isinstance(move, int) else tuple(move), at=at, by=by)
 
 
 def _piles(piles: list[list[int]]) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, piles))
 
 
+def _round_json(round: Round) -> dict[str, Any]:
+    return {
+        "hands": round.hands,
+        "surplus": round.surplus,
+        "tricks": [
+            {"cards": trick.cards, "winner": trick.winner, "removed": trick.removed} for trick in round.tricks
+        ],
+        "kept": round.kept,
+        "discards": round.discards,
+    }
+
+
 def _round(hands: Any, surplus: Any, tricks: Any, kept: Any, discards: Any) -> Round:
-    played = tuple([Trick(tuple(cards), winner, removed) for cards, winner, removed in tricks])
-    return Round(_piles(hands), tuple(surplus), played, kept and _piles(kept), discards and _piles(discards))
+    return Round(
+        hands=_piles(hands),
+        surplus=tuple(surplus),
+        tricks=tuple(
+            [
+                Trick(cards=tuple(trick["cards"]), winner=trick["winner"], removed=trick["removed"])
+                for trick in tricks
+            ]
+        ),
+        kept=kept and _piles(kept),
+        discards=discards and _piles(discards),
+    )
+
+
+def _name_first_format(position: list[Any]) -> dict[str, Any]:
+    """The first release stored lists, in these orders."""
+
+    def named(names: str, values: list[Any]) -> dict[str, Any]:
+        return dict(zip(names.split(), values, strict=True))
+
+    game = named("rules seed phase turn hands pot won neutral rounds forfeits", position[0])
+    game["rounds"] = [named("hands surplus tricks kept discards", round) for round in game["rounds"]]
+    for round in game["rounds"]:
+        round["tricks"] = [named("cards winner removed", trick) for trick in round["tricks"]]
+    return game | named("move_seconds bots banks timeouts", position[1:])

@@ -80,7 +80,7 @@ def change_hidden_cards(table, but_seat):
     running.game = running.game._replace(seed=seed, hands=hands, rounds=(dealt,))
     LiveGame.objects.filter(pk=table.id).update(
         position=orjson.dumps(running.position(with_seed=True)),
-        laid={seat: [7, *laid[1:]] for seat, laid in running.laid_json().items()},
+        laid={seat: {**laid, "move": 7} for seat, laid in running.laid_json().items()},
     )
     LoggedMove.objects.filter(table=table, turn=running.game.turn).update(card=7)
     Table.objects.filter(pk=table.id).update(seed=seed)

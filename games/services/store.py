@@ -8,11 +8,13 @@ import orjson
 from games.engine import Game
 from games.models import LiveGame
 from games.running import Laid, Running
-from punkbase import sql
+from punkbase import locks, sql
+
+RUNNING_GAMES = locks.Lock(50, "games.LiveGame")
 
 COLUMNS = "live.position, live.laid::text, live.version, date_part('epoch', live.clock_starts_at)"
 _READ = f"SELECT {COLUMNS} FROM games_livegame live WHERE table_id = %s"
-_LOCK = f"{_READ} FOR UPDATE"
+_LOCK = f"{_READ} AND {locks.limited()} FOR UPDATE"
 _LOCK_IF_FREE = f"{_LOCK} SKIP LOCKED"
 _LOG = """
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
@@ -26,17 +28,18 @@ _SAVE = f"""
             turn = %(turn)s, version = %(version)s, waiting = %(waiting)s, laid = %(laid)s::jsonb,
             clock_starts_at = to_timestamp(%(starts)s), due_at = to_timestamp(%(due)s),
             position = %(position)s
-        WHERE table_id = %(table)s AND version = %(read_at)s
+        WHERE table_id = %(table)s AND version = %(read_at)s AND {locks.limited()}
         RETURNING 1
     ), logged AS ({_LOG} WHERE EXISTS (SELECT FROM live))
     SELECT * FROM live
 """
 _CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s RETURNING 1"
 # One statement, and so one transaction: the update takes the row's lock and then checks its conditions again.
-_APPEND = """
+_APPEND = f"""
     WITH live AS (
         UPDATE games_livegame SET waiting = waiting - %(bit)s, laid = laid || %(laid)s::jsonb
         WHERE table_id = %(table)s AND turn = %(turn)s AND waiting & %(bit)s <> 0 AND waiting <> %(bit)s
+            AND {locks.limited()}
         RETURNING table_id, turn
     )
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
@@ -75,6 +78,8 @@ def from_row(position: bytes, laid: str, version: int, clock_starts: float) -> R
 def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | None:
     """The game, if it is running. With `lock`, nobody else can change it until this transaction ends."""
     rows = sql.run((_LOCK if wait else _LOCK_IF_FREE) if lock else _READ, [table_id])
+    if rows and lock:
+        RUNNING_GAMES.taken(table_id, waited=wait)
     return from_row(*rows[0]) if rows else None
 
 
@@ -114,7 +119,7 @@ def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:
         "turn": turn,
         "seat": seat,
         "bit": 1 << seat,
-        "laid": orjson.dumps({str(seat): [*laid]}).decode(),
+        "laid": orjson.dumps({str(seat): laid.to_json()}).decode(),
         "at": laid.at,
         "by": str(laid.by),
         **_card_or_keep(laid),
