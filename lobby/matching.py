@@ -11,12 +11,14 @@ from accounts.models import User
 from games.models import Table
 from games.models.tables import DEFAULT_MOVE_SECONDS
 from games.services import announce, tables
-from punkbase import sql
+from punkbase import locks
 from punkbase.errors import Conflict, Forbidden
 
 # A table this new hasn't had time to be opened in its player's browser.
 _JUST_OPENED = timedelta(seconds=15)
 _DOUBLE_CLICK = timedelta(seconds=3)
+_PLAY_NOW = locks.Named("lobby.play_now", place=15)
+_QUICK_MATCH = locks.Named("lobby.quick_match", place=15)
 
 
 def open_tables() -> QuerySet[Table]:
@@ -27,7 +29,7 @@ def open_tables() -> QuerySet[Table]:
 @transaction.atomic
 def play_now(user: User) -> Table:
     """A standard game against three house bots: gentle for a guest, with a long clock to think by."""
-    sql.one_at_a_time(f"play-now:{user.pk}")
+    _PLAY_NOW.hold(user.pk)
     fresh = Table.objects.filter(
         seats__user=user,
         seats__active=True,
@@ -45,7 +47,7 @@ def quick_match(user: User, players: int) -> Table:
     """Joins the standard table of this size that has waited longest with someone at it, or opens one."""
     variant = tables.playable_variant("standard")
     # Or two who ask together would each open a table and wait for the other.
-    sql.one_at_a_time(f"quick-match:{players}")
+    _QUICK_MATCH.hold(players)
     suitable = open_tables().filter(variant=variant, players=players, move_seconds=DEFAULT_MOVE_SECONDS)
     if own := suitable.filter(seats__user=user, seats__active=True).first():
         return own

@@ -8,21 +8,22 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.services.locks import USERS, lock_user
 from punkbase.errors import Forbidden
 
 
 def lock(user: User) -> None:
     """Lock the row and reload `user` from it. An owner is locked before their bots."""
-    user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    USERS.get(user.pk)
+    user.refresh_from_db()
 
 
 @contextmanager
 def changing(user: User) -> Iterator[None]:
     """A transaction in which the account is active and nobody else can change it."""
     with transaction.atomic():
-        lock(user)
-        if not user.is_active:
-            raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
+        lock_user(user)
+        user.refresh_from_db()
         yield
 
 

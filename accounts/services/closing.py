@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Block, User
 from accounts.services import _rows
+from accounts.services.locks import USERS
 from accounts.services.passwords import confirm_password
 from accounts.signals import access_revoked, account_closing, account_renamed
 
@@ -26,7 +27,7 @@ def close_account(user: User) -> None:
     if user.closed_at:
         return
     # All at once: one locked only after another's tournaments could deadlock with its own joining.
-    for bot in user.bots.select_for_update(no_key=True).order_by("id"):
+    for bot in USERS.all(user.bots.all()):
         close_account(bot)
     account_closing.send(User, user=user)
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import _rows, limits
 from accounts.services.closing import close_account
+from accounts.services.locks import USERS
 from punkbase.throttle import client_address
 
 IDLE_GUEST_LIFE = timedelta(days=30)
@@ -42,7 +43,7 @@ def clean_up_idle_guests(most: int = 500) -> int:
         try:
             with transaction.atomic():
                 # Asked again under the lock: they may have just come back, or signed up.
-                guest = idle.select_for_update(no_key=True).filter(pk=guest_id).first()
+                guest = USERS.first(idle.filter(pk=guest_id))
                 if guest is None:
                     continue
                 close_account(guest)

@@ -11,9 +11,9 @@ USERS = locks.Rows(User, place=20)
 REPORTS = locks.Rows(Report, place=25)
 
 
-def lock_user(user: User, *, code: str = "inactive_account") -> User:
+def lock_user(user: User) -> User:
     """The account as it now stands. Makes quotas exact, and keeps one that is being closed from acting."""
     locked = USERS.get(user.pk)
     if locked is None or not locked.is_active:
-        raise Forbidden(_("This account is suspended or closed."), code=code)
+        raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
     return locked

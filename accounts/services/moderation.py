@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.services import _rows
 from accounts.services.closing import close_account
+from accounts.services.locks import USERS
 from accounts.signals import access_revoked, account_suspended
 from punkbase.errors import Conflict, Forbidden
 
@@ -21,7 +22,7 @@ def suspend(user: User, *, by: User) -> None:
         raise Conflict(_("This account is already suspended."), code="already_suspended")
     user.suspended_at = timezone.now()
     user.save(update_fields=["suspended_at"])
-    for account in (user, *user.bots.select_for_update(no_key=True).order_by("id")):
+    for account in (user, *USERS.all(user.bots.all())):
         if account.is_active:
             account.is_active = False
             account.save(update_fields=["is_active"])

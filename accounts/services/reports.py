@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Report, User
 from accounts.services import _rows, limits
+from accounts.services.locks import REPORTS
 from punkbase.errors import Conflict, Invalid
 
 
@@ -19,14 +20,11 @@ def report(reporter: User, reported: User, reason: str, details: str = "") -> Re
     if reporter.is_guest:
         limits.GUEST_REPORTS.hit("all")
     with _rows.changing(reporter):
-        filed, created = Report.objects.select_for_update().get_or_create(
-            reporter=reporter,
-            reported=reported,
-            reason=reason,
-            status=Report.Status.OPEN,
-            defaults={"details": details},
-        )
-        if not created and details not in filed.details:
+        matter = {"reporter": reporter, "reported": reported, "reason": reason, "status": Report.Status.OPEN}
+        filed = REPORTS.first(Report.objects.filter(**matter))
+        if filed is None:
+            return Report.objects.create(**matter, details=details)
+        if details not in filed.details:
             filed.details = f"{filed.details}\n\n{details}".strip()
             if len(filed.details) > Report.MAX_DETAILS:
                 raise Conflict(

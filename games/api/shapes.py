@@ -89,6 +89,7 @@ class TableSerializer(s.Serializer[Any]):
     rules = RulesSerializer()
     players = s.IntegerField()
     move_seconds = s.IntegerField()
+    slow = s.BooleanField(help_text="A move may take over ten minutes, so players come and go.")
     bank_seconds = s.IntegerField(allow_null=True)
     rated = s.BooleanField()
     private = s.BooleanField()

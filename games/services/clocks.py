@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from games.models import LiveGame, Pulse
 from games.services import turns
-from punkbase import sql
+from punkbase import locks
 from punkbase.middleware import DATABASE_DOWN
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,7 @@ _STALE_AFTER = {Pulse.Kind.WEB: timedelta(seconds=3), Pulse.Kind.SWEEP: timedelt
 # Beyond the outage itself: enough to restart most turns' clocks, and a moment for pages to reconnect.
 _EXTRA, _RECONNECT = timedelta(seconds=30), timedelta(seconds=5)
 _BATCH = 500
+_GIVING_BACK = locks.Named("games.give_back", place=48)
 
 _GIVE_BACK = """
     UPDATE games_livegame SET
@@ -42,7 +43,7 @@ def pulse(kind: Pulse.Kind, name: str) -> None:
     with transaction.atomic():
         if stale.exists():
             # Two of these updates at once could lock the games in different orders.
-            sql.one_at_a_time("games.give_back")
+            _GIVING_BACK.hold()
             if since := stale.aggregate(since=Min("at"))["since"]:
                 _give_back(since, now)
                 stale.delete()

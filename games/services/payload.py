@@ -10,6 +10,7 @@ from django.utils.translation import get_language
 from games.engine import view
 from games.engine.views import seat_view
 from games.models import Seat
+from games.pace import is_slow
 from games.services.state import TableState
 
 
@@ -36,6 +37,7 @@ class Payloads:
             "rules": table.rules,
             "players": table.players,
             "move_seconds": table.move_seconds,
+            "slow": is_slow(table.move_seconds),
             "bank_seconds": table.bank_seconds,
             "rated": table.rated,
             "private": table.private,

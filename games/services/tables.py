@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.blocks import blocked_between
+from accounts.services.locks import lock_user
 from games.bots import LEVELS
 from games.engine import Rules
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
 from games.services import announce
-from games.services.locks import lock_table, lock_user
+from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
 from games.services.state import key_opens, load_table, no_such_table
 from punkbase import broadcast, sql, throttle
@@ -128,7 +129,7 @@ def rematch(table_id: str, user: User) -> Table:
         raise Forbidden(_("Only a game's players can ask for a rematch."), code="not_seated")
     if old.status != Table.Status.FINISHED or old.event:
         raise Conflict(_("Only a finished game outside a tournament can have a rematch."), code="no_rematch")
-    if table := Table.objects.select_for_update(no_key=True).filter(rematch_of=old).first():
+    if table := TABLES.first(Table.objects.filter(rematch_of=old)):
         if table.status != Table.Status.CANCELLED:
             join_table(table.id, user, table.key)
             return table
@@ -145,7 +146,7 @@ def rematch(table_id: str, user: User) -> Table:
 def expire_unfilled() -> None:
     overdue = Table.objects.filter(status=Table.Status.WAITING, expires_at__lte=timezone.now())
     with transaction.atomic():
-        for table in overdue.select_for_update(skip_locked=True, no_key=True)[:200]:
+        for table in TABLES.all(overdue, wait=False, most=200):
             cancel(table, Table.Cancelled.EXPIRED)
 
 

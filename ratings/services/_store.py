@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db import connection
-
+from punkbase import locks
 from ratings import formula
 from ratings.models import Rating
 from ratings.standing import Step
 
-# Advisory locks, held until the transaction ends. Raters share the first and queue for the second, so the
-# ledger's order is the order in which ratings moved. A rebuild has the first to itself.
-_REBUILD_LOCK = 0x70756E6B_72617401
-_LEDGER_LOCK = 0x70756E6B_72617402
-_CLAIM_LOCK = 0x70756E6B_72617403
+# Raters share the first and queue for the second, so the ledger's order is the order in which ratings moved.
+# A rebuild has the first to itself.
+_REBUILD = locks.Named("ratings.rebuild", place=71)
+_LEDGER = locks.Named("ratings.ledger", place=72)
+_CLAIM = locks.Named("ratings.claim", place=70)
+# No request waits for a rebuild, and one that an operator starts may have to sit out another.
+_REBUILD_WAIT_SECONDS = 3600
 
 _STATE = (
     "rating",
@@ -30,24 +31,19 @@ _STATE = (
 
 def lock_for_rating() -> bool:
     """False during a rebuild: that is too long for a worker to wait."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_xact_lock_shared(%s)", [_REBUILD_LOCK])
-        if not cursor.fetchone()[0]:
-            return False
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LEDGER_LOCK])
+    if not _REBUILD.try_hold(shared=True):
+        return False
+    _LEDGER.hold()
     return True
 
 
 def lock_for_rebuild() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_REBUILD_LOCK])
+    _REBUILD.hold(seconds=_REBUILD_WAIT_SECONDS)
 
 
 def claim_rebuild() -> bool:
     """False if another worker has claimed one, so that rebuilds never take up more than one worker."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_CLAIM_LOCK])
-        return bool(cursor.fetchone()[0])
+    return _CLAIM.try_hold()
 
 
 class Outputs(NamedTuple):

@@ -14,12 +14,15 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Table
+from games.services.locks import TABLES
 from games.services.moderation import void_game
+from punkbase import locks
 from punkbase.errors import Conflict
 from punkbase.tasks import enqueue
 from ratings.models import AccountVoid
 
 _BATCH = 50
+_ASKED = locks.Rows(AccountVoid, place=55)
 
 
 def void_games_of(user: User, reason: str, *, by: User) -> int:
@@ -35,12 +38,10 @@ def void_games_of(user: User, reason: str, *, by: User) -> int:
 @transaction.atomic
 def void_batch() -> bool:
     """False if there is nothing to void, or another worker is at it."""
-    asked = AccountVoid.objects.select_for_update(skip_locked=True).order_by("pk").first()
+    asked = _ASKED.first(AccountVoid.objects.all(), wait=False)
     if asked is None:
         return False
-    # In id order, so that two workers voiding two accomplices lock their shared tables in one order.
-    games = _games(asked.user_id, asked.until).order_by("pk").only("pk")
-    tables = list(games.select_for_update(of=["self"], no_key=True)[:_BATCH])
+    tables = TABLES.all(_games(asked.user_id, asked.until).only("pk"), most=_BATCH)
     for table in tables:
         void_game(table.pk, asked.reason)
     log_voids(asked.by_id, tables, asked.reason)

@@ -17,7 +17,8 @@ from games.models.variants import in_language
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS
 
-_LONGEST_LIVE_CLOCK = 300
+# The default time bank is 6 moves' time up to this clock, and 20 above it.
+_LONGEST_CLOCK_WITH_SMALL_BANK = 300
 
 
 class Format(models.TextChoices):
@@ -125,10 +126,10 @@ class Settings(models.Model):
 
     @property
     def bank(self) -> int:
-        """The time bank in seconds. On a slow clock people are away between moves, so each draws on it."""
+        """The time bank in seconds. On a long clock people are away between moves, so each draws on it."""
         if self.bank_seconds is not None:
             return self.bank_seconds
-        return self.move_seconds * (6 if self.move_seconds <= _LONGEST_LIVE_CLOCK else 20)
+        return self.move_seconds * (6 if self.move_seconds <= _LONGEST_CLOCK_WITH_SMALL_BANK else 20)
 
     @property
     def places(self) -> int:

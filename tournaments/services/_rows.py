@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from punkbase import broadcast, throttle
-from punkbase.errors import Conflict, Forbidden, Invalid
+from accounts.services.locks import lock_user
+from punkbase import broadcast, locks, throttle
+from punkbase.errors import Conflict, Invalid
 from punkbase.ids import is_short_id
 from punkbase.tasks import enqueue
 from tournaments import limits
@@ -19,6 +20,7 @@ from tournaments.models import Tournament
 from tournaments.models.settings import validate_text
 from tournaments.services.access import no_such_tournament
 
+TOURNAMENTS = locks.Rows(Tournament, place=45)
 ACTIONS = throttle.Limit("tournament-actions", limits.CHANGES_AN_HOUR, 3600)
 # After this long, the sweep takes a task that was sent for lost.
 _PATIENCE = timedelta(seconds=3)
@@ -27,15 +29,7 @@ _PATIENCE = timedelta(seconds=3)
 def lock(tournament_id: str) -> Tournament | None:
     if not is_short_id(tournament_id):
         return None
-    return Tournament.objects.select_for_update(no_key=True).filter(pk=tournament_id).first()
-
-
-def lock_user(user: User) -> User:
-    """Makes quotas exact, and keeps an account that is being closed from acting."""
-    locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if not locked.is_active:
-        raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
-    return locked
+    return TOURNAMENTS.get(tournament_id)
 
 
 @contextmanager

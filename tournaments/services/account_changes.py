@@ -17,7 +17,7 @@ _OPEN = (Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)
 
 def quit_everything(user: User, **_signal: Any) -> None:
     """Withdraws them, and sees that no event is left waiting for them as its organiser."""
-    for tournament in _locked(_connected(user).filter(status__in=_OPEN)):
+    for tournament in _rows.TOURNAMENTS.all(_connected(user).filter(status__in=_OPEN)):
         if entry := _field.still_in(tournament).filter(user=user).first():
             entries.take_out(tournament, entry)
         others = tournament.co_organisers.filter(is_active=True).exclude(pk=user.pk)
@@ -36,7 +36,7 @@ def erase(user: User, **_signal: Any) -> None:
     """Removes what a closing account wrote, and what organisers wrote about it. Results and points stay."""
     written = Tournament.objects.filter(organiser=user)
     # All the locks first, in one order.
-    _locked(_connected(user).filter(Q(status__in=_OPEN) | Q(organiser=user)))
+    _rows.TOURNAMENTS.all(_connected(user).filter(Q(status__in=_OPEN) | Q(organiser=user)))
     written.update(description="")
     quit_everything(user)
     Announcement.objects.filter(by=user).delete()
@@ -84,7 +84,3 @@ def _connected(user: User) -> QuerySet[Tournament]:
         *user.organised.values_list("id", flat=True),
     }
     return Tournament.objects.filter(pk__in=ids)
-
-
-def _locked(tournaments: QuerySet[Tournament]) -> list[Tournament]:
-    return list(tournaments.order_by("id").select_for_update(no_key=True))

@@ -6,10 +6,9 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
+from punkbase import batches
 from tournaments.models import Announcement, LogLine
 from tournaments.services.editing import EDITABLE
-
-_BATCH = 500
 
 
 def entries(user: User) -> Iterator[dict[str, Any]]:
@@ -34,8 +33,4 @@ def log(user: User) -> Iterator[dict[str, Any]]:
 
 
 def _rows(rows: QuerySet[Any], *fields: str, **expressions: F) -> Iterator[dict[str, Any]]:
-    values = rows.order_by("id").values("id", *fields, **expressions)
-    after = Q()
-    while batch := list(values.filter(after)[:_BATCH]):
-        yield from batch
-        after = Q(id__gt=batch[-1]["id"])
+    return batches.each(rows.order_by("id").values("id", *fields, **expressions))

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.services.locks import lock_user
 from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from tournaments import limits
@@ -32,7 +33,7 @@ class BadSettings(Invalid):
 @transaction.atomic
 def create(user: User, **values: Any) -> Tournament:
     """`user` organises it and is not entered. `rated` None is "where it can be"."""
-    user = _rows.lock_user(user)
+    user = lock_user(user)
     if not user.is_person:
         raise Forbidden(_("Only a registered player can organise a tournament."), code="not_registered")
     tournament = Tournament(organiser=user)

@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from punkbase import broadcast
+from punkbase import broadcast, locks
 from punkbase.tasks import enqueue
 from tournaments.models import Schedule, Tournament
 from tournaments.models.settings import SETTING_NAMES
 from tournaments.services import editing
+from tournaments.services._rows import TOURNAMENTS
 
 log = logging.getLogger(__name__)
 
@@ -24,13 +24,14 @@ AHEAD = {
     "monthly": timedelta(days=63),
 }
 _RETRY_AFTER = timedelta(hours=1)
+_SCHEDULES = locks.Rows(Schedule, place=40)
 
 
 def sweep() -> None:
     due = Schedule.objects.filter(active=True, due_at__lte=timezone.now())
     for schedule_id in due.values_list("id", flat=True):
         with transaction.atomic():
-            if schedule := _lock(due.filter(pk=schedule_id)):
+            if schedule := _SCHEDULES.first(due.filter(pk=schedule_id)):
                 _make_occurrences(schedule, timezone.now())
 
 
@@ -71,16 +72,12 @@ def _is_rated(schedule: Schedule) -> bool:
 
 
 def _clear_unjoined(schedule: Schedule) -> None:
-    _lock(Schedule.objects.filter(pk=schedule.pk))
-    to_come = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED).order_by("id")
-    for tournament in to_come.select_for_update(no_key=True):
+    _SCHEDULES.get(schedule.pk)
+    to_come = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED)
+    for tournament in TOURNAMENTS.all(to_come):
         if not tournament.entries.filter(user__isnull=False).exists():
             tournament.delete()
     broadcast.nudge("lobby")
-
-
-def _lock(schedules: QuerySet[Schedule]) -> Schedule | None:
-    return schedules.select_for_update(no_key=True).first()
 
 
 def _make_occurrences(schedule: Schedule, now: datetime) -> None:
