@@ -26,3 +26,9 @@ def of(rows: QuerySet[Any, T], size: int = SIZE) -> Iterator[list[T]]:
 
 def each(rows: QuerySet[Any, T], size: int = SIZE) -> Iterator[T]:
     return chain.from_iterable(of(rows, size))
+
+
+def delete(rows: QuerySet[Any]) -> None:
+    """Deletes a few at a time, so that no statement holds many rows for long."""
+    while rows.filter(pk__in=rows.values("pk")[:SIZE]).delete()[0]:
+        pass

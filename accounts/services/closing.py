@@ -11,6 +11,7 @@ from accounts.services import _rows
 from accounts.services.locks import USERS
 from accounts.services.passwords import confirm_password
 from accounts.signals import access_revoked, account_closing, account_renamed
+from punkbase.mail import outbox
 
 
 def close_own_account(user: User, password: str) -> None:
@@ -32,6 +33,7 @@ def close_account(user: User) -> None:
     account_closing.send(User, user=user)
 
     user.tokens.all().delete()
+    outbox.forget(user.pk)
     Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
     user.reports_received.all().delete()
     user.reports_made.update(details="")

@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
-from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils import translation
 from django.utils.crypto import salted_hmac
@@ -13,8 +12,11 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.services import _rows, limits
 from punkbase.errors import Conflict
-from punkbase.tasks import enqueue
+from punkbase.mail import outbox
+from punkbase.mail.smtp import Letter
+from punkbase.models import Mail
 
+CONFIRMATION, RESET = "email_confirmation", "password_reset"
 _SALT = "accounts.confirm-email"
 _LINK_SECONDS = 3 * 24 * 3600
 
@@ -28,7 +30,7 @@ def set_email(user: User, email: str) -> None:
             limits.MAILS.hit(user.pk)
             limits.MAILS.hit(email.casefold())
             user.pending_email = email
-            enqueue("accounts.send_email_confirmation", user.pk, str(translation.get_language()))
+            _queue(CONFIRMATION, user, email)
         else:
             user.email, user.pending_email = email, ""
         user.save(update_fields=["email", "pending_email"])
@@ -51,43 +53,42 @@ def confirm_email(key: str) -> User:
     return user
 
 
-def send_email_confirmation(user_id: int, language: str) -> None:
-    user = User.objects.filter(pk=user_id, is_active=True).exclude(pending_email="").first()
+def queue_password_reset(user: User) -> None:
+    _queue(RESET, user, user.email, password=_fingerprint(user.password))
+
+
+def _queue(kind: str, user: User, address: str, **data: str) -> None:
+    language = user.language or translation.get_language() or settings.LANGUAGE_CODE
+    outbox.queue(kind, user.pk, address, language, awaited=True, **data)
+
+
+def write_confirmation(mail: Mail) -> Letter | None:
+    user = User.objects.filter(pk=mail.user_id, is_active=True, pending_email=mail.address).first()
     if user is None:
-        return
+        return None
     key = signing.dumps([user.pk, _fingerprint(user.pending_email)], salt=_SALT)
-    with translation.override(user.language or language):
-        body = _(
-            "Follow this link to use this address for the Punk account %(name)s:\n\n"
-            "%(link)s\n\n"
-            "If you didn't ask for this, ignore it and you will hear no more from us."
-        ) % {"name": user.username, "link": _link("accounts:confirm_email", key)}
-        send_mail(_("Confirm your email address for Punk"), body, None, [user.pending_email])
+    body = _(
+        "Follow this link to use this address for the Punk account %(name)s:\n\n"
+        "%(link)s\n\n"
+        "If you didn't ask for this, ignore it and you will hear no more from us."
+    ) % {"name": user.username, "link": outbox.link(reverse("accounts:confirm_email", args=[key]))}
+    return Letter(_("Confirm your email address for Punk"), body)
 
 
-def send_password_reset(user_id: int, language: str) -> None:
-    user = User.objects.filter(pk=user_id, is_active=True).exclude(email="").first()
-    if user is None:
-        return
-    link = _link(
-        "accounts:reset_password",
-        urlsafe_base64_encode(str(user.pk).encode()),
-        default_token_generator.make_token(user),
-    )
-    with translation.override(user.language or language):
-        body = _(
-            "Follow this link to choose a new password for the Punk account %(name)s:\n\n"
-            "%(link)s\n\n"
-            "It works once. If you didn't ask for it, ignore it and nothing will change."
-        ) % {"name": user.username, "link": link}
-        send_mail(_("Choose a new password for Punk"), body, None, [user.email])
+def write_password_reset(mail: Mail) -> Letter | None:
+    user = User.objects.filter(pk=mail.user_id, is_active=True, email=mail.address).first()
+    # A mail that was held up must not reopen an account whose password has been changed since.
+    if user is None or mail.data["password"] != _fingerprint(user.password):
+        return None
+    parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    body = _(
+        "Follow this link to choose a new password for the Punk account %(name)s:\n\n"
+        "%(link)s\n\n"
+        "It works once. If you didn't ask for it, ignore it and nothing will change."
+    ) % {"name": user.username, "link": outbox.link(reverse("accounts:reset_password", args=parts))}
+    return Letter(_("Choose a new password for Punk"), body)
 
 
-def _link(route: str, *args: str) -> str:
-    # Never from the request's Host header, which the sender chooses.
-    return f"{settings.PUNK_URL}{reverse(route, args=args)}"
-
-
-def _fingerprint(email: str) -> str:
-    """Ties a link to an address without putting the address in logs."""
-    return salted_hmac(_SALT, email, algorithm="sha256").hexdigest()[:20]
+def _fingerprint(text: str) -> str:
+    """Ties a link or a waiting mail to an address or a password's hash, without showing either."""
+    return salted_hmac(_SALT, text, algorithm="sha256").hexdigest()[:20]

@@ -8,16 +8,14 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpRequest
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.services import _rows, limits
+from accounts.services import _rows, emails, limits
 from accounts.services.passwords import check_new_password
 from accounts.services.sessions import sign_in_attempt
 from accounts.signals import access_revoked
 from punkbase.errors import Conflict, NotSignedIn, TooMany
-from punkbase.tasks import enqueue
 from punkbase.throttle import client_address
 
 # Crockford's base 32 survives handwriting: it has no I, L or O, and reads them as digits.
@@ -65,7 +63,7 @@ def request_reset_mail(request: HttpRequest, name_or_email: str) -> None:
         if user.email and user.is_active:
             with suppress(TooMany):
                 limits.MAILS.hit(user.pk)
-                enqueue("accounts.send_password_reset", user.pk, str(get_language()))
+                emails.queue_password_reset(user)
 
 
 def reset_with_link(user: User, token: str, new_password: str) -> None:

@@ -53,6 +53,4 @@ def forget(user: User, **_signal: Any) -> None:
 
 
 def clear_old() -> None:
-    old = Notification.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
-    for batch in batches.of(old.only("pk", "created_at").order_by("created_at", "pk")):
-        Notification.objects.filter(pk__in=[row.pk for row in batch]).delete()
+    batches.delete(Notification.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))

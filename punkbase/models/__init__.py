@@ -1,0 +1,3 @@
+from punkbase.models.mail import Mail
+
+__all__ = ["Mail"]

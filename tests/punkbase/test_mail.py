@@ -1,0 +1,172 @@
+"""The outbox, against a real SMTP server that wants STARTTLS and a login."""
+
+import email
+import email.policy
+import re
+import socket
+import ssl
+from datetime import timedelta
+
+import pytest
+import trustme
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+from django.test import override_settings
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services.closing import close_account
+from punkbase.mail import outbox
+from punkbase.models import Mail
+from punksite import environment
+from tests.accounts.helpers import person
+
+pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore:Session.login_data")]
+
+
+class Postbox:
+    def __init__(self):
+        self.bodies, self.refusals, self.unknown = [], [], set()
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.unknown:
+            return "550 No such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        body = email.message_from_bytes(envelope.content, policy=email.policy.default).get_content()
+        if self.refusals:
+            return self.refusals.pop(0).format(link=link_in(body))
+        self.bodies.append(body)
+        return "250 OK"
+
+
+def link_in(body):
+    return re.search(r"http\S+", body)[0]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@pytest.fixture
+def postbox(settings, monkeypatch, tmp_path):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+
+    def log_in(server, session, envelope, mechanism, login):
+        return AuthResult(success=(login.login, login.password) == (b"punk", b"p@ss"), handled=False)
+
+    box, port = Postbox(), free_port()
+    server = Controller(
+        box,
+        "127.0.0.1",
+        port,
+        tls_context=tls,
+        require_starttls=True,
+        auth_required=True,
+        authenticator=log_in,
+    )
+    monkeypatch.setenv("EMAIL_URL", f"smtp+tls://punk:p%40ss@127.0.0.1:{port}")
+    for name, value in {**environment.mail("EMAIL_URL"), "PUNK_MAIL": True}.items():
+        setattr(settings, name, value)
+    server.start()
+    yield box
+    server.stop()
+
+
+@pytest.fixture
+def ana(client, postbox):
+    """She has just asked for a new password."""
+    ana = person("Ana", email="ana@example.org")
+    client.post("/accounts/forgot-password/", {"name_or_email": "Ana"})
+    assert Mail.objects.count() == 1
+    return ana
+
+
+def sweep_after(worker, seconds):
+    for mail in Mail.objects.exclude(due_at=None):
+        Mail.objects.filter(pk=mail.pk).update(due_at=mail.due_at - timedelta(seconds=seconds))
+    worker.run("punkbase.send_mail")
+
+
+def test_a_reset_that_was_put_off_arrives_once_within_a_minute_and_works(client, postbox, ana, worker):
+    postbox.refusals = ["451 Try later, {link} looks odd"]
+    worker.drain()
+    sweep_after(worker, 0)
+    assert (postbox.bodies, Mail.objects.get().error) == ([], "451 Try later, … looks odd")
+
+    sweep_after(worker, 45)
+    sweep_after(worker, 3600)
+
+    (body,) = postbox.bodies
+    assert client.get(link_in(body), follow=True).status_code == 200
+    assert link_in(body).split("/")[-2] not in str(Mail.objects.values().get())
+
+
+def test_the_sweep_sends_a_mail_whose_task_was_lost(postbox, ana, worker):
+    worker.lose_tasks()
+    sweep_after(worker, 0)
+
+    assert len(postbox.bodies) == 1
+
+
+@pytest.mark.parametrize("fault", ["password", "port", "certificate"])
+def test_mail_waits_for_the_host_to_mend_the_server(postbox, ana, worker, fault):
+    wrong = {"password": {"EMAIL_HOST_PASSWORD": "wrong"}, "port": {"EMAIL_PORT": free_port()}}.get(fault, {})
+    with pytest.MonkeyPatch.context() as patch, override_settings(**wrong):
+        if fault == "certificate":
+            patch.delenv("SSL_CERT_FILE")
+        worker.drain()
+    assert Mail.objects.exclude(error="").get().status == "waiting"
+    assert postbox.bodies == []
+
+    sweep_after(worker, 45)
+
+    assert len(postbox.bodies) == 1
+
+
+def test_staff_see_a_refusal_for_good_and_can_try_again(client, postbox, ana, worker):
+    postbox.unknown = {"ana@example.org"}
+    worker.drain()
+    postbox.unknown = set()
+    sweep_after(worker, 3600)
+    client.force_login(User.objects.create_superuser("Chief"))
+    assert postbox.bodies == []
+    assert "550 No such mailbox" in client.get("/admin/punkbase/mail/?status=failed").text
+
+    client.post("/admin/punkbase/mail/", {"action": "try_again", "_selected_action": Mail.objects.get().pk})
+    worker.drain()
+
+    assert len(postbox.bodies) == 1
+
+
+def test_a_mail_is_given_up_in_the_end_and_later_cleared(postbox, ana, worker):
+    postbox.refusals = ["451 Later"] * 20
+    for _ in range(12):
+        sweep_after(worker, 86_400)
+    worker.run("punkbase.clear_old_mail")
+    assert Mail.objects.values_list("status", "attempts").get() == ("failed", len(outbox.RETRY_SECONDS) + 1)
+
+    Mail.objects.update(created_at=timezone.now() - outbox.KEPT_FOR)
+    worker.run("punkbase.clear_old_mail")
+
+    assert not Mail.objects.exists()
+
+
+@pytest.mark.parametrize("change", [{"password": "another"}, {"email": "new@example.org"}])
+def test_a_reset_that_events_have_overtaken_is_not_sent(postbox, ana, worker, change):
+    User.objects.update(**change)
+    worker.drain()
+
+    assert (postbox.bodies, Mail.objects.get().status) == ([], "needless")
+
+
+def test_a_closed_account_leaves_no_address_behind(ana):
+    close_account(ana)
+
+    assert not Mail.objects.exists()
