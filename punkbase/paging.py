@@ -34,8 +34,7 @@ def page(request: HttpRequest, rows: QuerySet[Any, T], size: int) -> Page[T]:
     onward, back = ("before", "after") if order[0].startswith("-") else ("after", "before")
 
     def url(direction: str, row: T) -> str:
-        parts = (str(part).replace("%", "%25").replace("~", "%7E") for part in keyset.key_of(row, order))
-        return link(request, **{onward: None, back: None, direction: "~".join(parts)})
+        return link(request, **{onward: None, back: None, direction: cursor_of(row, order)})
 
     shown, more = cut(_following(rows, keyset.reverse(order), request.GET.get(back)), size)
     if more is not None:
@@ -45,6 +44,10 @@ def page(request: HttpRequest, rows: QuerySet[Any, T], size: int) -> Page[T]:
     if not shown:
         shown, more = cut(rows.order_by(*order), size)
     return Page(shown, previous, None if more is None else url(onward, shown[-1]))
+
+
+def cursor_of(row: Any, order: tuple[str, ...]) -> str:
+    return "~".join(str(part).replace("%", "%25").replace("~", "%7E") for part in keyset.key_of(row, order))
 
 
 def cut(rows: QuerySet[Any, T], size: int) -> tuple[list[T], T | None]:

@@ -28,11 +28,6 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any]) -> list[tuple
         return cursor.fetchall() if cursor.pgresult.nfields else []
 
 
-def one_at_a_time(name: str) -> None:
-    """Waits until no other transaction holds `name`, and holds it until this one ends."""
-    run("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])
-
-
 class Columns(Generic[M]):
     """A model's columns: their list for a SELECT, and the model back from a row, starting at `at`.
 

@@ -10,11 +10,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
+from punkbase import keyset, paging
 from punkbase.errors import Invalid
 from ratings.models import Rating
 from ratings.standing import INACTIVE_DAYS
 
 PAGE_SIZE = 50
+_ORDER = ("-rating", "user_id")
 
 
 class Group(models.TextChoices):
@@ -71,15 +73,15 @@ class Board:
 
     def page(self, start: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
         ratings = self._ratings().exclude(_above(start)) if start else self._ratings()
-        found = list(ratings.select_related("user").order_by("-rating", "user_id")[: size + 1])
+        shown, following = paging.cut(ratings.select_related("user").order_by(*_ORDER), size)
         ranked = self.group == Group.RANKED
         first = self._rank_at(start) if start and ranked else 1
-        rows = [Row(rank if ranked else None, rating) for rank, rating in enumerate(found[:size], first)]
-        return Page(rows, cursor_of(found[size]) if len(found) > size else None)
+        rows = [Row(rank if ranked else None, rating) for rank, rating in enumerate(shown, first)]
+        return Page(rows, cursor_of(following) if following else None)
 
     def step_back(self, start: Cursor, rows: int = PAGE_SIZE) -> Cursor | None:
         """The cursor up to so many rows higher, or None at the top."""
-        higher = self._ratings().filter(_above(start)).order_by("rating", "-user_id")
+        higher = self._ratings().filter(_above(start)).order_by(*keyset.reverse(_ORDER))
         found = list(higher.values_list("rating", "user")[:rows])
         return Cursor(*found[-1]) if found else None
 
@@ -115,7 +117,7 @@ def cursor_of(rating: Rating) -> Cursor:
 
 
 def _above(cursor: Cursor) -> Q:
-    return Q(rating__gt=cursor.rating) | Q(rating=cursor.rating, user__lt=cursor.user)
+    return keyset.following(keyset.reverse(_ORDER), cursor)
 
 
 def _active_since() -> datetime:

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.models import Seat, Table
+from punkbase import keyset
 from punkbase.errors import Invalid
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -89,17 +90,17 @@ def find(
         own = [(_seats(viewer, filters).filter(table__key__gt=""), "table_id")] if viewer else []
         sources = [(tables, "id"), *own]
 
-    sign, beyond, short_of = ("-", "lte", "gte") if newest_first else ("", "gte", "lte")
+    sign = "-" if newest_first else ""
     found: list[Cursor] = []
     for rows, id in sources:
         if filters.since:
             rows = rows.filter(finished_at__gte=filters.since)
         if filters.until:
             rows = rows.filter(finished_at__lt=filters.until)
+        order = (f"{sign}finished_at", sign + id)
         if past:
-            rows = rows.filter(**{f"finished_at__{beyond}": past.finished_at})
-            rows = rows.exclude(finished_at=past.finished_at, **{f"{id}__{short_of}": past.id})
-        keys = rows.order_by(f"{sign}finished_at", sign + id).values_list("finished_at", id)
+            rows = rows.filter(keyset.following(order, past))
+        keys = rows.order_by(*order).values_list("finished_at", id)
         found += map(Cursor._make, keys[:limit])
     return sorted(found, reverse=newest_first)[:limit]
 

@@ -4,19 +4,21 @@ from calendar import Calendar
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.db.models.functions import TruncDate
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.middleware import TIME_ZONE_COOKIE
 from accounts.models import User
+from punkbase import paging
 from punkbase.ids import is_short_id
+from punkbase.paging import link
 from tournaments import limits
 from tournaments.models import Entry, Tournament
-from tournaments.pages._support import link, signed_in, viewer
+from tournaments.pages._support import signed_in, viewer
 
 _PAGE = 20
 _FIRST_YEAR = 2000
@@ -29,10 +31,12 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
     user = signed_in(request) if tab == "mine" else viewer(request)
     day = _date(request.GET.get("day", "")) if tab == "upcoming" else None
     month = _date(request.GET.get("month", "") + "-01") or day or timezone.localdate()
-    listed = _after(request.GET.get("after", ""), _chosen(tab, user, day), newest_first=tab != "upcoming")
-    tournaments = list(listed.select_related("variant", "organiser")[: _PAGE + 1])
-    next_url = link(request, after=tournaments[_PAGE - 1].id) if len(tournaments) > _PAGE else None
-    tournaments = tournaments[:_PAGE]
+    order = ("starts_at", "id") if tab == "upcoming" else ("-starts_at", "-id")
+    if old_link := _renewed_link(request, order):
+        return redirect(old_link)
+    listed = _chosen(tab, user, day).select_related("variant", "organiser").order_by(*order)
+    shown = paging.page(request, listed, _PAGE)
+    tournaments = shown.rows
     entries = Entry.objects.filter(user=user, tournament__in=tournaments) if user else Entry.objects.none()
     own = {entry.tournament_id: entry for entry in entries}
     winners = Entry.objects.filter(
@@ -54,7 +58,7 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
             }
             for event in tournaments
         ],
-        "next_url": next_url,
+        **shown.links,
         "month": _month(request, month.replace(day=1)),
         "zone_unknown": TIME_ZONE_COOKIE not in request.COOKIES and not (user and user.time_zone),
     }
@@ -74,16 +78,13 @@ def _chosen(tab: str, user: User | None, day: date | None) -> QuerySet[Tournamen
     return Tournament.objects.filter(status__in=[Status.RUNNING, Status.SCHEDULED])
 
 
-def _after(last_id: str, events: QuerySet[Tournament], *, newest_first: bool) -> QuerySet[Tournament]:
-    events = events.order_by("-starts_at", "-id") if newest_first else events.order_by("starts_at", "id")
-    last = Tournament.objects.filter(id=last_id).only("starts_at").first() if is_short_id(last_id) else None
-    if last is None:
-        return events
-    if newest_first:
-        return events.filter(
-            Q(starts_at__lt=last.starts_at) | Q(id__lt=last.id), starts_at__lte=last.starts_at
-        )
-    return events.filter(Q(starts_at__gt=last.starts_at) | Q(id__gt=last.id), starts_at__gte=last.starts_at)
+def _renewed_link(request: HttpRequest, order: tuple[str, ...]) -> str | None:
+    """The first release's links to a later page name only the last tournament of the page before."""
+    last_id = request.GET.get("after", "")
+    if not is_short_id(last_id) or (last := Tournament.objects.filter(id=last_id).first()) is None:
+        return None
+    onward = "before" if order[0].startswith("-") else "after"
+    return link(request, **{"after": None, onward: paging.cursor_of(last, order)})
 
 
 def _between(first: date, end: date) -> QuerySet[Tournament]:

@@ -8,9 +8,9 @@ from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest
 
+from punkbase.paging import link, number
 from tournaments.models import Entry, Format, Result, Tournament
 from tournaments.pages import standings
-from tournaments.pages._support import link, number
 
 _ROWS = 20
 _COLUMNS = 10

@@ -10,11 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
+from punkbase import paging
 from punkbase.errors import Forbidden, NotFound
 from punkbase.forms import form_page
 from tournaments.models import Entry, Game, Tournament
 from tournaments.pages import tables
-from tournaments.pages._support import link, number, viewer
+from tournaments.pages._support import viewer
 from tournaments.pages.controls import AdjustmentForm, Control, operate
 from tournaments.services import access, organising
 
@@ -35,14 +36,13 @@ def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpRespons
         raise Forbidden(_("Only an organiser who isn't playing can do that."))
     if operate(request, controls):
         return redirect(request.path)
-    games = Game.objects.filter(results__entry=entry, id__gt=number(request, "after", 0)).order_by("id")
-    found = list(games[: _PAGE + 1])
+    games = paging.page(request, Game.objects.filter(results__entry=entry).order_by("id"), _PAGE)
     context = {
         "event": tournament,
         "entry": entry,
         "controls": controls,
-        "cards": tables.cards(found[:_PAGE]),
-        "next_url": len(found) > _PAGE and link(request, after=found[_PAGE - 1].id),
+        "cards": tables.cards(games.rows),
+        **games.links,
     }
     return form_page(request, "tournaments/entrant.html", context, (control.form for control in controls))
 

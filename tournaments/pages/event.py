@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from punkbase.paging import link
 from tournaments.models import Entry, Format, Tournament
 from tournaments.pages import bracket, cross_table, log, standings, tables
-from tournaments.pages._support import link, own_entry, viewer
+from tournaments.pages._support import own_entry, viewer
 from tournaments.services import access, entries
 
 _TABS: dict[str, Callable[[HttpRequest, Tournament, Entry | None], dict[str, Any]]] = {

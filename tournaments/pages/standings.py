@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest
 
+from punkbase.paging import cut, link, number
 from tournaments.models import Entry, Tournament
 from tournaments.pages import tables
-from tournaments.pages._support import link, number
 
 _PAGE = 30
 _LONGEST_SEARCH = 60
@@ -23,8 +23,7 @@ def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size:
     entries = tournament.entries.select_related("user").filter(position__gte=first).order_by("position")
     if name:
         entries = entries.filter(Q(user__username__icontains=name) | Q(bot_name__icontains=name))
-    found = list(entries[: size + 1])
-    shown = found[:size]
+    shown, following = cut(entries, size)
     if own and own.position and own not in shown and shown and not name:
         shown.insert(0 if own.position < first else len(shown), own)
     return {
@@ -32,5 +31,5 @@ def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size:
         "search": name,
         "searchable": bool(name) or tournament.entrants > size,
         "previous_url": first > 1 and link(request, **{"from": 1 if name else max(1, first - size)}),
-        "next_url": len(found) > size and link(request, **{"from": found[size].position}),
+        "next_url": following and link(request, **{"from": following.position}),
     }

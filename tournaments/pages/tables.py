@@ -7,8 +7,9 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from punkbase import paging
+from punkbase.paging import link, number
 from tournaments.models import Entry, Format, Game, Result, Tournament
-from tournaments.pages._support import link, number
 
 _PAGE = 12
 _TO_WATCH = 3
@@ -63,14 +64,8 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
 
 
 def _newest_first(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    games = tournament.games.order_by("-id")
-    if before := number(request, "before", 0):
-        games = games.filter(id__lt=before)
-    found = list(games[: _PAGE + 1])
-    return {
-        "cards": cards(found[:_PAGE]),
-        "next_url": len(found) > _PAGE and link(request, before=found[_PAGE - 1].id),
-    }
+    page = paging.page(request, tournament.games.order_by("-id"), _PAGE)
+    return {"cards": cards(page.rows), **page.links}
 
 
 def _drawn(tournament: Tournament, round_: int, first: int) -> tuple[list[Card], bool]:
