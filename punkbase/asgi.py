@@ -1,12 +1,16 @@
-"""What stands between the ASGI server and Django: a limit on bodies, and on how many requests run at once."""
+"""What stands between the ASGI server and Django: limits on bodies, on requests at once and on CPU time."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import orjson
 
+from punkbase.callers import Budget, Caller
 from punkbase.errors import Refusal, TooLarge
+from punkbase.lanes import Lane
+from punkbase.throttle import too_fast
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
@@ -15,8 +19,14 @@ App = Callable[[Any, Any, Any], Awaitable[None]]
 
 MAX_API_BODY, MAX_PAGE_BODY = 64 * 1024, 2 * 1024 * 1024
 _BODY_SECONDS = 60
-# Django gives each request a thread. Past a few, they only starve the sockets and empty the connection pool.
-_AT_ONCE, _SLOW_AT_ONCE = 6, 2
+_SLOW_PLACES = 2
+# CPU time, of the budget that a caller has not yet earned back, from which their requests count as slow.
+_HEAVY_SECONDS = 2
+# For one caller. A class that is not signed in loads its first page over about 240 connections.
+_MOST_WAITING = 300
+_LONGEST_WAIT = 3
+# A refusal comes late, so that a client which ignores Retry-After can't ask again hundreds of times a second.
+_REFUSAL_SECONDS = 1
 
 
 async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
@@ -30,46 +40,90 @@ async def send_refusal(scope: Scope, send: Send, refusal: Refusal) -> None:
 
 
 class Gate:
-    """POSTs to the `slow` paths queue apart, so that a class signing up holds up nobody's move."""
+    """Lets `places` requests at a time through to `app`, and shares those fairly between callers.
 
-    def __init__(self, app: App, slow: Collection[str] = ()) -> None:
-        self._app, self._slow = app, slow
-        self._places, self._slow_places = asyncio.Semaphore(_AT_ONCE), asyncio.Semaphore(_SLOW_AT_ONCE)
+    Slow work has a lane of its own, to `slow_app`: POSTs to the `slow` paths, uploads, and whatever a caller
+    asks who has used much CPU time lately. A caller past their `budget`, or whose address is past
+    `address_budget`, is made to wait. If the wait would be long, the scope gets `retry_after`, and
+    `RefusalMiddleware` says so in the caller's language.
+    """
+
+    def __init__(
+        self,
+        app: App,
+        slow: Collection[str] = (),
+        *,
+        places: int = 6,
+        slow_app: App | None = None,
+        budget: Budget | None = None,
+        address_budget: Budget | None = None,
+    ) -> None:
+        self._app, self._slow_app, self._slow = app, slow_app, slow
+        self.lane, self._slow_lane = Lane(places), Lane(_SLOW_PLACES)
+        self._budget, self._address_budget = budget or Budget(burst=10, share=0.2), address_budget
+        self._downloads = asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        caller = Caller(scope.get("client"), dict(scope["headers"]))
         try:
-            body = await _read_body(scope, receive)
-        except TooLarge as refusal:
-            await send_refusal(scope, send, refusal)
-            return
-        if body is None:
-            return
+            if self.lane.wanted[caller.name] + self._slow_lane.wanted[caller.name] >= _MOST_WAITING:
+                await asyncio.sleep(_REFUSAL_SECONDS)
+                raise too_fast(_LONGEST_WAIT)
+            if (wait := self._wait(caller)) > _LONGEST_WAIT:
+                await asyncio.sleep(_REFUSAL_SECONDS)
+                await self._serve(caller, {**scope, "retry_after": wait}, b"", receive, send)
+            elif (body := await _read_body(scope, receive)) is not None:
+                await self._serve(caller, scope, body, receive, send)
+        except Refusal as refusal:
+            with suppress(RuntimeError):  # A download that has begun can only be cut off.
+                await send_refusal(scope, send, refusal)
+
+    async def _serve(self, caller: Caller, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         # DRF takes a body without a length, such as a chunked one, for no body.
         headers = [header for header in scope["headers"] if header[0] != b"content-length"]
         scope = {**scope, "headers": [*headers, (b"content-length", b"%d" % len(body))]}
         unread: list[Mapping[str, Any]] = [{"type": "http.request", "body": body}]
-        slow = scope["method"] == "POST" and scope["path"] in self._slow
-        places, holding = self._slow_places if slow else self._places, True
+        slow = self._is_slow(caller, scope, body)
+        lane, app = (self._slow_lane, self._slow_app or self._app) if slow else (self.lane, self._app)
 
         async def receive_again() -> Mapping[str, Any]:
             return unread.pop() if unread else await receive()
 
-        def give_place_back() -> None:
-            nonlocal holding
-            if holding:
-                holding = False
-                places.release()
-
-        async def send_and_release(event: Mapping[str, Any]) -> None:
-            # The view is done. A slow reader must not keep its place.
-            give_place_back()
+        async def charge_and_send(event: Mapping[str, Any]) -> None:
+            self._charge(caller, event)
+            await held.aclose()  # The work is done. A slow reader must not keep its place.
             await send(event)
+            if event.get("more_body"):
+                await asyncio.sleep(self._wait(caller))
+                await held.enter_async_context(self._downloads)
 
-        await places.acquire()
-        try:
-            await self._app(scope, receive_again, send_and_release)
-        finally:
-            give_place_back()
+        async with AsyncExitStack() as held:
+            await held.enter_async_context(lane.turn(caller.name))
+            # Asked again, since the caller's earlier requests have been charged by now.
+            if (wait := self._wait(caller)) > _LONGEST_WAIT:
+                scope["retry_after"] = wait
+            elif wait and "retry_after" not in scope:
+                await asyncio.sleep(wait)
+            await held.enter_async_context(lane.place())
+            await app(scope, receive_again, charge_and_send)
+
+    def _is_slow(self, caller: Caller, scope: Scope, body: bytes) -> bool:
+        if scope["method"] == "POST" and scope["path"] in self._slow:
+            return True
+        heavy = len(body) > MAX_API_BODY or self._budget.spent(caller.name) > _HEAVY_SECONDS
+        return heavy and self._slow_app is not None
+
+    def _wait(self, caller: Caller) -> float:
+        for_address = self._address_budget.wait(caller.address) if self._address_budget else 0
+        return max(self._budget.wait(caller.name), for_address)
+
+    def _charge(self, caller: Caller, event: Mapping[str, Any]) -> None:
+        if user_id := event.get("user_id"):
+            caller.proved_to_be(user_id)
+        if seconds := event.get("cpu_seconds"):
+            self._budget.charge(caller.name, seconds)
+            if self._address_budget:
+                self._address_budget.charge(caller.address, seconds)
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes | None:

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 # A class of 40 playing flat out makes a few thousand requests a minute.
 REQUESTS = throttle.Limit("requests", 12_000, 60)
+# Counted apart, so that a neighbour who uses up the address's pages stops nobody's moves.
+LIVE_REQUESTS = throttle.Limit("live_requests", 12_000, 60)
 DATABASE_DOWN = (OperationalError, InterfaceError)
 
 
@@ -74,6 +76,13 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return response
 
 
+def _apply_limits(request: HttpRequest) -> None:
+    scope = getattr(request, "scope", {})
+    if wait := scope.get("retry_after"):  # from `punkbase.asgi.Gate`
+        raise throttle.too_fast(wait)
+    (LIVE_REQUESTS if scope.get("live_play") else REQUESTS).hit(throttle.client_address(request))
+
+
 class RefusalMiddleware:
     """Goes after authentication and before anything else that reads the database."""
 
@@ -85,7 +94,7 @@ class RefusalMiddleware:
         if self._outage.goes_on():
             return refusal_response(request, database_down())
         try:
-            REQUESTS.hit(throttle.client_address(request))
+            _apply_limits(request)
             if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
                 raise Invalid(_("An address can't hold a NUL character."))
             if settings.SESSION_COOKIE_NAME in request.COOKIES:

@@ -1,12 +1,7 @@
 """Downloads in constant memory."""
 
-import asyncio
-from collections.abc import AsyncIterator, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
-from asgiref.sync import sync_to_async
-from django.core.handlers.asgi import ASGIRequest
-from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -17,12 +12,7 @@ def stream_response(
     request: HttpRequest, parts: Iterable[bytes | str], content_type: str, filename: str | None = None
 ) -> StreamingHttpResponse:
     """`parts` should read its rows in batches by key: the connection goes back to the pool between chunks."""
-    chunks = _chunks(parts)
-    # Under ASGI, Django reads a plain iterator to its end before it sends a byte.
-    under_asgi = isinstance(getattr(request, "_request", request), ASGIRequest)
-    response = StreamingHttpResponse(
-        _async_chunks(chunks) if under_asgi else chunks, content_type=content_type
-    )
+    response = StreamingHttpResponse(_chunks(parts), content_type=content_type)
     if filename and (disposition := content_disposition_header(True, filename)):
         response["Content-Disposition"] = disposition
     return response
@@ -37,26 +27,3 @@ def _chunks(parts: Iterable[bytes | str]) -> Iterator[bytes]:
             chunk.clear()
     if chunk:
         yield bytes(chunk)
-
-
-async def _async_chunks(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    def take() -> bytes | None:
-        try:
-            return next(chunks, None)
-        finally:
-            # A slow reader must not hold one of the pool's few connections.
-            if not connection.in_atomic_block:
-                connection.close()
-
-    while True:
-        async with _turn(asyncio.get_running_loop()):
-            chunk = await sync_to_async(take)()
-        if chunk is None:
-            return
-        yield chunk
-
-
-@lru_cache(maxsize=1)
-def _turn(_loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
-    """Downloads take turns to make a chunk: many at once would starve the moves and empty the pool."""
-    return asyncio.Semaphore(2)

@@ -86,12 +86,13 @@ TEMPLATES = [
 ]
 
 DATABASE_URL = env.text("DATABASE_URL")
+PUNK_DATABASE_CONNECTIONS = env.number("PUNK_DATABASE_CONNECTIONS", 16, least=2)
 DATABASES = {"default": {"ENGINE": "punksite.database", **env.database(DATABASE_URL)}}
 # Only punkbase.sql's few hot statements are prepared: Django's own cursors never are.
 DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 1
 DATABASES["default"]["OPTIONS"]["pool"] = {
     "min_size": 1,
-    "max_size": env.number("PUNK_DATABASE_CONNECTIONS", 16, least=2),
+    "max_size": PUNK_DATABASE_CONNECTIONS,
     "timeout": 3,
     # Give up soon and try afresh. The pool's own pauses double, and would outlast an outage.
     "reconnect_timeout": 0.25,

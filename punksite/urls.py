@@ -6,10 +6,11 @@ from django.templatetags.static import static
 from django.urls import URLResolver, include, path, re_path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from punkbase.api import no_such_route
 from punksite.layers import APPS
+from punksite.schema import Schema
 
 _ROOT = Path(__file__).resolve().parents[1]
 
@@ -24,7 +25,7 @@ def _routes(prefix: str, module: str) -> list[URLResolver]:
 urlpatterns = [
     path("favicon.ico", lambda request: redirect(static("site/img/favicon.svg"))),
     path("admin/", admin.site.urls),
-    path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/schema/", Schema.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
     *_routes("api/v1/", "api.urls"),
     re_path(r"^api/v1/", no_such_route),

@@ -1,6 +1,7 @@
 """The ASGI application that takes the live routes, and hands everything else on."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.utils import translation
@@ -23,8 +24,9 @@ class LiveApp:
     _hub: Hub
     _events: Events
 
-    def __init__(self, rest: App) -> None:
-        self._rest = rest
+    def __init__(self, rest: App, longest_wait: Callable[[], float] = lambda: 0) -> None:
+        """`longest_wait` gives the seconds for which `rest` has kept a move waiting."""
+        self._rest, self._longest_wait = rest, longest_wait
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -50,7 +52,7 @@ class LiveApp:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._hub = Hub()
+        self._hub = Hub(self._longest_wait)
         self._events = Events(self._hub)
         await self._hub.start()
         await send({"type": "lifespan.startup.complete"})

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from django.conf import settings
 from django.db import connection
 from django.utils import translation
 
@@ -14,13 +15,14 @@ from punkbase.middleware import DATABASE_DOWN, Outage, database_down
 
 T = TypeVar("T")
 
-# Enough for commits to share a flush to disk. More only queue for the interpreter.
-_THREADS = 4
+# With a smaller pool, threads that kept their connections would leave none for moves that come by HTTP.
+_LEAST_POOL_TO_KEEP = 8
 
 
 class Database:
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="live")
+    def __init__(self, threads: int = 3) -> None:
+        self._count, self._threads = threads, ThreadPoolExecutor(threads, thread_name_prefix="live")
+        self._keep = settings.PUNK_DATABASE_CONNECTIONS >= _LEAST_POOL_TO_KEEP
         self._spoken = threading.local()
         self._outage = Outage()
 
@@ -48,13 +50,17 @@ class Database:
                 tries -= 1
                 if not (tries and was_connected):
                     raise database_down() from None
+            finally:
+                if not self._keep:
+                    connection.close()
 
     async def close(self) -> None:
-        everyone = threading.Barrier(_THREADS)
+        everyone = threading.Barrier(self._count)
 
         def give_back() -> None:
             connection.close()
             everyone.wait()
 
-        await asyncio.gather(*(asyncio.wrap_future(self._threads.submit(give_back)) for _ in range(_THREADS)))
+        given = [self._threads.submit(give_back) for _ in range(self._count)]
+        await asyncio.gather(*map(asyncio.wrap_future, given))
         self._threads.shutdown()

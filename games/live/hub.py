@@ -25,10 +25,13 @@ log = logging.getLogger(__name__)
 
 MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS = 64, 1000
 _ACCESS_SECONDS = 10
+# A move that has waited this long makes an outage.
+_LONGEST_WAIT = 2
 
 
 class Hub:
-    def __init__(self) -> None:
+    def __init__(self, longest_http_wait: Callable[[], float] = lambda: 0) -> None:
+        self._longest_http_wait = longest_http_wait
         self.database, self.bus = Database(), Bus()
         self._name, self._pulse_name = short_id(), short_id()
         self._rooms: dict[str, Room] = {}
@@ -129,7 +132,7 @@ class Hub:
     async def _pulse(self) -> None:
         # Without Redis, reveals come late and bots are silent: that is an outage too.
         name, self._pulse_name = self._pulse_name, short_id()
-        if self.bus.connected:
+        if self.bus.connected and self._longest_http_wait() < _LONGEST_WAIT:
             await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name), tries=1)
             # After any miss, however short, the old name goes stale and the clocks are given back.
             self._pulse_name = name

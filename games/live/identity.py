@@ -23,7 +23,7 @@ from accounts.languages import browser_language
 from accounts.models import Token, User
 from punkbase import throttle
 from punkbase.errors import Forbidden, Invalid, NotSignedIn
-from punkbase.middleware import REQUESTS, session_of
+from punkbase.middleware import LIVE_REQUESTS, session_of
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -50,7 +50,7 @@ def as_request(scope: dict[str, Any]) -> ASGIRequest:
 
 def identify(request: ASGIRequest) -> Identity:
     address, language = throttle.client_address(request), browser_language(request)
-    REQUESTS.hit(address)
+    LIVE_REQUESTS.hit(address)
     _check_origin(request)
     try:
         bearer = BearerAuthentication().authenticate(request)  # type: ignore[arg-type]

@@ -5,14 +5,12 @@ import socket
 
 import pytest
 from django.db import OperationalError
-from django.test import AsyncRequestFactory
 from psycopg_pool import PoolTimeout
 from redis.exceptions import TimeoutError as RedisTimeout
 
 from games.live.database import Database
 from games.services import state
 from punkbase import broadcast, middleware, publisher, redis, throttle
-from punkbase.asgi import Gate
 from punkbase.errors import TooMany, Unavailable
 from punkbase.streaming import stream_response
 from tests import factories as make
@@ -108,41 +106,13 @@ def test_every_api_error_has_the_same_shape(client, path, status):
     assert (answer.status_code, sorted(answer.json())) == (status, ["code", "detail"])
 
 
-def test_a_stream_under_asgi_is_read_only_as_far_as_it_is_sent():
+def test_a_stream_is_read_only_as_far_as_it_is_sent(rf):
     endless = itertools.count()
-    response = stream_response(
-        AsyncRequestFactory().get("/"), ("x" * 1024 for _ in endless), "text/plain", "đ.txt"
-    )
+    response = stream_response(rf.get("/"), ("x" * 1024 for _ in endless), "text/plain", "đ.txt")
 
-    async def first_chunk():
-        return await anext(aiter(response))
-
-    assert len(asyncio.run(first_chunk())) == 64 * 1024
+    assert len(next(iter(response))) == 64 * 1024
     assert next(endless) == 64
     assert "%C4%91.txt" in response["Content-Disposition"]
-
-
-def test_slow_requests_wait_in_a_lane_of_their_own():
-    started = []
-
-    async def app(scope, receive, send):
-        started.append(scope["path"])
-        await asyncio.Event().wait()
-
-    async def receive():
-        return {"type": "http.request"}
-
-    async def crowd():
-        gate = Gate(app, slow={"/slow"})
-        requests = [
-            gate({"method": "POST", "path": path, "headers": []}, receive, None)
-            for path in ["/slow"] * 9 + ["/"] * 9
-        ]
-        await asyncio.wait(map(asyncio.create_task, requests), timeout=0.05)
-
-    asyncio.run(crowd())
-
-    assert (started.count("/slow"), started.count("/")) == (2, 6)
 
 
 @pytest.mark.django_db

@@ -16,6 +16,7 @@ from games.services import play, records, tables
 from games.services.state import load_table
 from punkbase import broadcast
 from tests import factories as make
+from tests.sites import wait_for
 from tests.strategies import json_values
 
 
@@ -222,7 +223,7 @@ def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(web):
         if room.holders == 1:
             break
 
-    assert room.holders == 1
+    wait_for(lambda: room.holders == 1, 10)
     make.play_turn(table)
     assert reader.table(lambda seen: seen["view"]["turn"] == 2)
     stalled.connection.socket.close()
