@@ -1,0 +1,118 @@
+"""What the first release stored opens whole, and its games and tournaments end as they would have there."""
+
+from datetime import timedelta
+
+import orjson
+import pytest
+import time_machine
+from django.core.management import call_command
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from accounts.models import Report
+from games.engine import verify_record
+from games.models import LiveGame, Table
+from games.running import FORMAT, Running
+from games.services import store
+from ratings.models import RatedGame
+from tests import factories as make
+from tests.sites import PASSWORD
+from tests.tournaments import events
+from tournaments.models import Schedule, Tournament
+from tournaments.services import _standings, schedules
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("upgraded")]
+
+
+def differences(old, new, at, ignored):
+    """Where `new` doesn't say what `old` did. It may have more keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old.keys() - ignored:
+            yield from differences(old[key], new.get(key, "(missing)"), f"{at}.{key}", ignored)
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{at}[{index}]", ignored)
+    elif old != new:
+        yield f"{at}: was {old!r}, is {new!r}"[:400]
+
+
+def client_of(saved, caller):
+    return APIClient(headers={"Authorization": f"Bearer {saved['tokens'][caller]}"} if caller else {})
+
+
+def changed_answers(saved, answers, *ignored):
+    for old in answers:
+        new = client_of(saved, old["caller"]).get(f"/api/v1/{old['path']}")
+        at = f"{old['path']} for {old['caller']}"
+        yield from differences(old["status"], new.status_code, at, ignored)
+        yield from differences(old["body"], new.json(), at, ignored)
+
+
+def test_the_api_answers_as_it_did(saved):
+    # `now` is the server's time, and a refusal's wording is not promised.
+    assert list(changed_answers(saved, saved["answers"], "now", "detail")) == []
+
+
+def test_what_the_api_does_not_show_is_kept():
+    assert (
+        APIClient().post("/api/v1/tokens/", {"username": "Ana", "password": PASSWORD}, "json").status_code
+        == 201
+    )
+    report = Report.objects.get(reporter__username="Ana", reported__username="Troll", status="open")
+    assert report.details == "Pušta da mu istekne vreme."
+
+
+def test_a_schedule_goes_on_and_repeats_no_event():
+    starts = (
+        Schedule.objects.get(name="Friday Swiss")
+        .occurrences.order_by("starts_at")
+        .values_list("starts_at", flat=True)
+    )
+    before = list(starts.all())
+    with time_machine.travel(timezone.now() + timedelta(weeks=1)):
+        schedules.sweep()
+    assert list(starts.all()) == [*before, before[-1] + timedelta(weeks=1)]
+
+
+def test_a_running_game_is_the_same_in_todays_format():
+    assert LiveGame.objects.count() == 6
+    for live in LiveGame.objects.all():
+        old = store.read(live.pk)
+        position, laid = orjson.loads(orjson.dumps([old.position(with_seed=True), old.laid_json()]))
+        assert Running.from_json(position, laid, old.version, old.clock_starts) == old
+    with pytest.raises(ValueError, match="newer"):
+        Running.from_json({**position, "format": FORMAT + 1}, laid, old.version, old.clock_starts)
+
+
+def test_games_and_tournaments_end_as_they_would_have_and_the_ledger_holds(saved, worker, capsys):
+    ids = saved["ids"]
+    swiss, arena, knockout, finished_arena = (
+        Tournament.objects.get(pk=ids[name]) for name in ("swiss", "arena", "knockout", "finished_arena")
+    )
+    assert (swiss.status, swiss.round, events.playing(swiss)) == ("running", 1, [])
+    call_command("rebuild_ratings", check=True, verbosity=0)
+
+    events.pass_time(arena, worker, minutes=60)
+    for move in saved["moves"]:
+        answer = client_of(saved, move["caller"]).post(f"/api/v1/{move['path']}", move["body"], "json")
+        assert answer.status_code == 200, (move, answer.content)
+    worker.drain()
+    for event in (arena, knockout):
+        assert events.pass_time(event, worker, seconds=11).status == "finished"
+    # As after a void or an adjustment: it must be scored by the rules that it was played under.
+    _standings.recompute(finished_arena)
+    assert list(changed_answers(saved, saved["outcomes"], "finished_at")) == []
+
+    make.finish(Table.objects.get(pk=ids["with_bots"]))
+    assert events.run_to_end(swiss, worker).status == "finished"
+    worker.drain()
+    assert not LiveGame.objects.exists()
+    finished = Table.objects.filter(status="finished")
+    for table in finished:
+        verify_record(client_of(saved, "Ana").get(f"/api/v1/tables/{table.id}/record/").json())
+    counted = set(RatedGame.objects.filter(voided=False).values_list("table_id", flat=True))
+    assert counted == {table.id for table in finished.filter(rated=True, seats__user__isnull=False)} - {
+        ids["voided"]
+    }
+    call_command("rebuild_ratings", check=True, verbosity=0)
+    assert "not yet rated" not in capsys.readouterr().out
