@@ -1,20 +1,5 @@
 // Conveniences for the account pages, all of which work without them.
-import { el, fill, toast } from "../site/js/dom.js";
-
-function offerCopy(button) {
-  const source = document.getElementById(button.dataset.copy);
-  button.hidden = false;
-  button.addEventListener("click", async () => {
-    try {
-      await navigator.clipboard.writeText(source.textContent);
-      toast(gettext("Copied."));
-    } catch {
-      // There is no clipboard API over plain HTTP, as on a classroom's own network.
-      getSelection().selectAllChildren(source);
-      toast(document.execCommand("copy") ? gettext("Copied.") : gettext("It is selected. Copy it by hand."));
-    }
-  });
-}
+import { el, fill } from "../site/js/dom.js";
 
 function offerBrowserZone(button) {
   const select = document.getElementById(button.dataset.offerZone);
@@ -49,7 +34,6 @@ function submitOnce(form) {
   });
 }
 
-document.querySelectorAll("[data-copy]").forEach(offerCopy);
 document.querySelectorAll("[data-offer-zone]").forEach(offerBrowserZone);
 document.querySelectorAll("[autocomplete=new-password]").forEach(offerToShow);
 document.querySelectorAll("main form").forEach(submitOnce);

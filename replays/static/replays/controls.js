@@ -1,5 +1,6 @@
 // The buttons, the slider and the keys.
-import { el, setText, toast } from "../site/js/dom.js";
+import { copyText } from "../site/js/copy.js";
+import { setText } from "../site/js/dom.js";
 import { recall, remember } from "../site/js/storage.js";
 import { stepTitle } from "./words.js";
 
@@ -22,7 +23,8 @@ export function connectControls(timeline) {
   timeline.speed = speed.value ||= "normal";
   speed.addEventListener("change", () => remember("replay-speed", (timeline.speed = speed.value)));
   byId("copy-link")?.addEventListener("click", ({ currentTarget }) => {
-    copy(new URL(`${currentTarget.dataset.address}#${timeline.fragment()}`, location.href).href, currentTarget);
+    const link = new URL(`${currentTarget.dataset.address}#${timeline.fragment()}`, location.href).href;
+    copyText(link, currentTarget, gettext("The link is copied."));
   });
   document.addEventListener("keydown", (event) => onKey(event, timeline, actions));
 
@@ -56,21 +58,4 @@ function onKey(event, timeline, actions) {
   if (!action) return;
   event.preventDefault();
   action();
-}
-
-async function copy(link, button) {
-  try {
-    await navigator.clipboard.writeText(link);
-    toast(gettext("The link is copied."));
-  } catch {
-    // Plain HTTP has no clipboard, but the old way still works there. Failing that, the link stays to be copied.
-    document.getElementById("link")?.remove();
-    const field = el("input", { id: "link", readonly: true, value: link, "aria-label": gettext("Link to this turn") });
-    button.after(field);
-    field.select();
-    if (!document.execCommand("copy")) return;
-    field.remove();
-    button.focus();
-    toast(gettext("The link is copied."));
-  }
 }

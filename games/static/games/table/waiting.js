@@ -1,18 +1,11 @@
 // The room before the game: who is here, the invitation, and bots for the empty seats.
 import { post } from "../../site/js/api.js";
 import { card } from "../../site/js/cards.js";
-import { el, fill, setText, toast } from "../../site/js/dom.js";
+import { copyText } from "../../site/js/copy.js";
+import { el, fill, setText } from "../../site/js/dom.js";
 import { announce, changes, namesOf, onPress, part } from "./page.js";
 
 const OFFER_BOTS_MS = 20000;
-
-async function copyInvitation() {
-  const field = part("invitation");
-  field.select();
-  // The clipboard API is missing on plain HTTP, which is how a club's own network serves the site.
-  const copied = await (navigator.clipboard?.writeText(field.value).then(() => true, () => false) ?? document.execCommand("copy"));
-  toast(copied ? gettext("Link copied. Send it to your friends.") : gettext("The link is selected. Copy it from the field."), { seconds: 3 });
-}
 
 function offerBots() {
   if (part("waiting").hidden) return;
@@ -27,7 +20,7 @@ export class WaitingRoom {
 
   constructor(feed, ratings) {
     this.ratings = ratings;
-    onPress(part("copy"), copyInvitation);
+    onPress(part("copy"), () => copyText(part("invitation").value, part("copy"), gettext("Link copied. Send it to your friends.")));
     part("invitation").addEventListener("focus", (event) => event.target.select());
     onPress(part("fill"), () => feed.act("fill", { level: part("fill-level").value }));
     onPress(part("leave"), async () => {

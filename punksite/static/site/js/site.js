@@ -1,4 +1,5 @@
 // What every page does: countdowns, live fragments, and calling a player to their table.
+import { offerCopying } from "./copy.js";
 import { liveTopics, refreshLive } from "./live.js";
 import { Socket } from "./socket.js";
 import { summon, summonAll } from "./summons.js";
@@ -48,6 +49,7 @@ async function poll() {
   }
 }
 
+offerCopying();
 updateTimes();
 setInterval(updateTimes, 500);
 
