@@ -15,8 +15,8 @@ REVEAL_SECONDS = 2
 # With a time bank, this much of every turn is free and the rest comes out of the bank.
 FREE_SECONDS = 5
 TIMEOUTS_IN_A_ROW, TIMEOUTS_IN_A_GAME = 3, 5
-# After this long, a house bot's task is taken for lost.
-BOT_PATIENCE_SECONDS, BOTS_ALONE_PATIENCE_SECONDS = 2, 15
+# After this long, a house bot's task is taken for lost. A game of bots alone is a stored job, and may wait.
+BOT_PATIENCE_SECONDS, BOTS_ALONE_PATIENCE_SECONDS = 2, 60
 
 
 class Laid(NamedTuple):

@@ -4,7 +4,7 @@ A task takes ids and may run twice or never: a sweep stands behind each.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any, Literal, TypeVar
 
 from celery import current_app, shared_task
@@ -17,17 +17,30 @@ from punkbase import redis
 Queue = Literal["live", "default", "analysis"]
 F = TypeVar("F", bound=Callable[..., Any])
 
+# After this long, a task that was sent and has not started may have been lost.
+_WAITING_SECONDS = 5
+
 _queues: dict[str, Queue] = {}
+_single: set[str] = set()
 
 
-def task(name: str, *, queue: Queue = "default", every: float | None = None) -> Callable[[F], F]:
-    """Registers the function as a task, which beat runs `every` so many seconds.
+def task(
+    name: str, *, queue: Queue = "default", every: float | None = None, single: bool = False
+) -> Callable[[F], F]:
+    """Registers the function as a task, which beat runs `every` so many seconds. It stays a plain function.
 
-    It stays a plain function.
+    A `single` task is not sent while one with the same ids waits in the queue.
     """
 
     def register(function: F) -> F:
-        shared_task(name=name, ignore_result=True)(function)
+        @wraps(function)
+        def run_single(*ids: str | int) -> None:
+            redis.attempt(lambda client: client.delete(_waiting_key(name, ids)))
+            function(*ids)
+
+        shared_task(name=name, ignore_result=True)(run_single if single else function)
+        if single:
+            _single.add(name)
         _queues[name] = queue
         if every is not None:
             # Ticks expire, so a worker that was away doesn't come back to a pile of them.
@@ -50,8 +63,15 @@ def _send(name: str, ids: tuple[str | int, ...], queue: Queue, countdown: float 
     if redis.is_silent():
         return
     try:
+        checked = name in _single and countdown is None
+        if checked and not redis.client().set(_waiting_key(name, ids), 1, nx=True, ex=_WAITING_SECONDS):
+            return
         current_app.send_task(
             name, args=ids, queue=queue, countdown=countdown, retry=False, ignore_result=True
         )
     except (OperationalError, RedisError, OSError) as error:
         redis.report_down(error)
+
+
+def _waiting_key(name: str, ids: tuple[str | int, ...]) -> str:
+    return ":".join(map(str, ("waiting", name, *ids)))

@@ -8,6 +8,10 @@ MOST_MINUTES = 12 * 60
 MOST_GAMES_PER_MATCH = 9
 # House bots × rounds: what one event may ask of the workers.
 MOST_HOUSE_BOT_SEATS = 20_000
+# The workers' time for the house bots in one organiser's events, open or ended within a day.
+HOUSE_BOT_MINUTES_A_DAY = 30
+# An event with more house bots × rounds than this is run wholly in its organiser's share of the workers.
+MOST_LIGHT_HOUSE_BOT_SEATS = 500
 MOST_CHECK_IN_MINUTES = 24 * 60
 MOST_BANK_SECONDS = 365 * 24 * 3600
 MOST_RATING = 4000
@@ -33,6 +37,8 @@ ROUND_BREAK = timedelta(seconds=10)
 ARENA_BREAK = timedelta(seconds=4)
 ARRIVAL_SECONDS = 5
 
+# People wait this long for a league's draw. Then their round is seated by itself, which is quick.
+WAIT_FOR_DRAW = timedelta(seconds=3)
 WAIT_FOR_RETURNS = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(days=7)
 # After an outage, an event that is later than this no longer starts: its players have gone.

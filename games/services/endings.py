@@ -27,10 +27,12 @@ def listen(name: str, listener: Callable[[str], object]) -> None:
     _listeners[name] = listener
 
 
-def announce(table_id: str) -> None:
+def announce(table_id: str, *, send: bool = True) -> None:
+    """Without `send`, the caller calls `deliver` after its commit."""
     due_at = timezone.now() + _SWEEP_AFTER
     Ending.objects.bulk_create(Ending(table_id=table_id, listener=name, due_at=due_at) for name in _listeners)
-    enqueue("games.deliver_ending", table_id)
+    if send:
+        enqueue("games.deliver_ending", table_id)
 
 
 def deliver(table_id: str) -> None:

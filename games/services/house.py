@@ -3,13 +3,32 @@
 import logging
 import time
 
+from django.conf import settings
+
 from games import bots
 from games.engine import Move, secret_random, view
 from games.models import LoggedMove
 from games.running import Running
-from games.services import store, turns
+from games.services import endings, store, turns
+from punkbase import jobs, sql
+from punkbase.jobs.allowance import Allowance
 
 log = logging.getLogger(__name__)
+
+_SLICE_SECONDS = 0.2
+# Seconds of the live worker for each player. A move a second against nine strong bots stays within it.
+_ALLOWANCE = Allowance(burst=0.2, per_second=0.08)
+_PLAYERS = "SELECT user_id FROM games_seat WHERE table_id = %s AND user_id IS NOT NULL AND forfeit = ''"
+
+
+def move_bots_or_queue(table_id: str) -> None:
+    """Moves at once, unless all the table's players have had more than their allowance of the live worker."""
+    players = [row[0] for row in sql.run(_PLAYERS, [table_id])] if settings.PUNK_THROTTLE else []
+    if players and all(map(_ALLOWANCE.is_spent, players)):
+        jobs.order("games.move_bots_in_turn", table_id, owner=jobs.prompt(jobs.user_share(min(players))))
+        return
+    with _ALLOWANCE.charged_to(players):
+        move_bots(table_id)
 
 
 def move_bots(table_id: str) -> None:
@@ -23,10 +42,15 @@ def move_bots(table_id: str) -> None:
 
 
 def play_out(table_id: str) -> None:
-    """Plays to the end, in one transaction, a game in which only house bots are left."""
+    """Plays a slice of a game in which only house bots are left. Storing it orders the next slice."""
+    until = time.monotonic() + _SLICE_SECONDS
     with turns.locked(table_id) as running:
         while running is not None and running.bots_alone and not running.over:
             _lay(running, _choose(table_id, running))
+            if time.monotonic() > until:
+                break
+    if running is None or (running.over and all(running.bots)):
+        endings.deliver(table_id)
 
 
 def _lay(running: Running, moves: dict[int, Move]) -> None:

@@ -60,10 +60,12 @@ def start_table_with(
     event_name: str = "",
     event_name_sr: str = "",
     arrival_seconds: float = REVEAL_SECONDS,
+    owner: str = "",
 ) -> tuple[Table, list[Seat]]:
     """Starts a game for players who were matched elsewhere. The seats come back in the order given.
 
-    `arrival_seconds` pass before the first turn's clock starts, for people to reach the table.
+    `arrival_seconds` pass before the first turn's clock starts, for people to reach the table. House bots
+    alone play in the share of `owner` (see `punkbase.jobs`).
     """
     if len(players) != rules.players:
         raise ValueError(f"These rules are for {rules.players} players, not {len(players)}.")
@@ -79,11 +81,11 @@ def start_table_with(
         event_name_sr=event_name_sr,
     )
     seats = new_seats(table, players)
-    start(table, seats, arrival_seconds)
+    start(table, seats, arrival_seconds, owner)
     return table, seats
 
 
-def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECONDS) -> None:
+def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECONDS, owner: str = "") -> None:
     """Saves the table and its seats, new or not.
 
     The caller has a transaction, and the lock of a stored table.
@@ -111,5 +113,5 @@ def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECON
     store.create(table.id, running, now)
     announce.changed(table.id)
     announce.seated(table.id, [seat.user_id for seat in seats if seat.user_id])
-    turns.wake_bots(table.id, running)
+    turns.wake_bots(table.id, running, owner)
     broadcast.nudge("lobby")

@@ -23,12 +23,17 @@ from punkbase.errors import Conflict, Forbidden, Invalid
 from punkbase.ids import short_id
 
 MOST_OPEN_TABLES = 30
+# Games that a player has left and that are still being played, by house bots or others.
+MOST_LEFT_TABLES = 50
 NEW_TABLES = throttle.Limit("tables", 1000, 3600)
 # From this clock on, players aren't expected to be at the table together.
 SLOW_SECONDS = 3600
 
 _TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
-_COUNT_OPEN = "SELECT count(*) FROM games_seat WHERE user_id = %s AND active AND forfeit = ''"
+_COUNT_OPEN = """
+    SELECT count(*) FILTER (WHERE forfeit = ''), count(*) FILTER (WHERE forfeit <> '')
+    FROM games_seat WHERE user_id = %s AND active
+"""
 
 
 def playable_variant(slug: str) -> Variant:
@@ -220,7 +225,10 @@ def _check_quota(user: User) -> None:
     detail = _("You can sit at %(most)d tables at once. Finish or leave one first.") % {
         "most": MOST_OPEN_TABLES
     }
-    throttle.check_quota(sql.run(_COUNT_OPEN, [user.pk])[0][0], MOST_OPEN_TABLES, detail)
+    playing, left = sql.run(_COUNT_OPEN, [user.pk])[0]
+    throttle.check_quota(playing, MOST_OPEN_TABLES, detail)
+    detail = _("Too many games that you left are still being played. Try again when some have ended.")
+    throttle.check_quota(left, MOST_LEFT_TABLES, detail)
 
 
 def _check_levels(levels: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from django.db import transaction
 from games.models import Seat, Table
 from games.running import Running
 from games.services import announce, endings, store
-from punkbase import broadcast
+from punkbase import broadcast, jobs
 from punkbase.tasks import enqueue
 
 
@@ -27,9 +27,19 @@ def locked(table_id: str, *, wait: bool = True) -> Iterator[Running | None]:
         _store(table_id, running, version)
 
 
-def wake_bots(table_id: str, running: Running) -> None:
-    if running.waiting_bots:
-        enqueue("games.play_out" if running.bots_alone else "games.move_bots", table_id)
+def wake_bots(table_id: str, running: Running, owner: str = "") -> None:
+    """Bots that nobody waits for play in the share of `owner`, or else of the table's event or opener."""
+    if not running.waiting_bots:
+        return
+    if running.bots_alone:
+        jobs.order("games.play_out", table_id, owner=owner or _owner(table_id))
+    else:
+        enqueue("games.move_bots", table_id)
+
+
+def _owner(table_id: str) -> str:
+    event, creator_id = Table.objects.values_list("event", "creator_id").get(pk=table_id)
+    return jobs.user_share(creator_id) if creator_id else f"event:{event}"
 
 
 def store_resolved(table_id: str, running: Running, read_at: int) -> bool:
@@ -70,5 +80,6 @@ def _finish(table_id: str, running: Running, now: datetime) -> None:
         status=Table.Status.FINISHED, version=running.version, finished_at=now, abandoned=game.abandoned
     )
     store.save_results(table_id, game, now)
-    endings.announce(table_id)
+    # The job that played house bots alone delivers their result too, so that its owner pays for that.
+    endings.announce(table_id, send=not all(running.bots))
     broadcast.nudge("lobby")

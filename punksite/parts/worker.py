@@ -49,6 +49,8 @@ def run(queue: str) -> None:
         without_heartbeat=True,
         quiet=True,
     )
+    # Beside a thread that computes, another waits this long after each query. Python's default is 5 ms.
+    sys.setswitchinterval(0.001)
     gc.freeze()
     worker.start()
     sys.exit(worker.exitcode)

@@ -1,23 +1,20 @@
 """Moves a Swiss, a league or a knockout from one round to the next."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from tournaments import limits
 from tournaments.formats import (
     FEWEST_ENTRANTS,
-    Entrant,
     Seating,
     advancing,
-    draw_league,
     knockout_rounds,
     seat_knockout,
     seat_swiss,
 )
 from tournaments.models import Entry, Format, Round, Tournament
-from tournaments.services import _field, _lifecycle, _standings, _tables
+from tournaments.services import _draws, _field, _lifecycle, _standings, _tables, leagues
 
 # A league's new draw is shown ahead of the round only if there is time to look at it.
 _WORTH_SHOWING = timedelta(minutes=1)
@@ -35,14 +32,16 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
     starts_at = tournament.next_round_at
     if now < starts_at:
         if tournament.format == Format.LEAGUE and starts_at - now > _WORTH_SHOWING:
-            _keep_league_drawn(tournament, _entrants(tournament, "id"))
+            leagues.keep_drawn(tournament)
         return starts_at
     if _field.active(tournament).count() < FEWEST_ENTRANTS:
         return _cope_with_too_few(tournament, starts_at, now)
+    if tournament.format == Format.LEAGUE and (until := leagues.wait_for_draw(tournament, now)):
+        return until
 
     seatings = _DRAWS[tournament.format](tournament)
     _tables.store_draw(tournament, seatings, now)
-    drawn = {"draw": _as_json(seatings), "started_at": now}
+    drawn = {"draw": _draws.as_json(seatings), "started_at": now}
     Round.objects.update_or_create(tournament=tournament, number=tournament.round, defaults=drawn)
     tournament.next_round_at = None
     return None
@@ -95,19 +94,14 @@ def _cope_with_too_few(tournament: Tournament, starts_at: datetime, now: datetim
 def _draw_swiss(tournament: Tournament) -> list[Seating]:
     if tournament.standings_due_at:
         _standings.recompute(tournament)
-    field = _entrants(tournament, "position")
-    return seat_swiss(field, _history(tournament), tournament.sizes, random.Random())
-
-
-def _draw_league(tournament: Tournament) -> list[Seating]:
-    _keep_league_drawn(tournament, _entrants(tournament, "id"))
-    return tournament.round_rows.get(number=tournament.round + 1).seatings
+    field = _draws.entrants(tournament, "position")
+    return seat_swiss(field, _draws.history(tournament), tournament.sizes, random.Random())
 
 
 def _draw_knockout(tournament: Tournament) -> list[Seating]:
     _drop_those_not_there(tournament)
     _standings.mark_stale(tournament)
-    field, sizes = _entrants(tournament, *_field.SEED_ORDER), tournament.sizes
+    field, sizes = _draws.entrants(tournament, *_field.SEED_ORDER), tournament.sizes
     seatings = seat_knockout(field, sizes)
     # A field that fits one table can't be cut, so it must not be split for want of rules for its size.
     if len(seatings) > 1 and len(field) <= sizes.preferred:
@@ -126,34 +120,4 @@ def _drop_those_not_there(tournament: Tournament) -> None:
     _field.active(tournament).update(stage=coming)
 
 
-_DRAWS = {"swiss": _draw_swiss, "league": _draw_league, "knockout": _draw_knockout}
-
-
-def _keep_league_drawn(tournament: Tournament, field: Sequence[Entrant]) -> None:
-    """Draws the rounds to come, unless they are drawn for just this field."""
-    to_come = tournament.round_rows.filter(started_at=None)
-    drawn = [row.seatings for row in to_come]
-    seated = {entry for seating in drawn[0] for entry in seating.entries} if drawn else set()
-    if len(field) < FEWEST_ENTRANTS or seated == {entrant.id for entrant in field}:
-        return
-    count = (tournament.rounds or 0) - tournament.round
-    rounds = draw_league(field, count, _history(tournament), tournament.sizes, random.Random(), drawn)
-    to_come.delete()
-    Round.objects.bulk_create(
-        Round(tournament=tournament, number=number, draw=_as_json(seatings))
-        for number, seatings in enumerate(rounds, tournament.round + 1)
-    )
-
-
-def _entrants(tournament: Tournament, *order: str) -> list[Entrant]:
-    return [
-        Entrant(*row) for row in _field.active(tournament).order_by(*order).values_list("id", "household")
-    ]
-
-
-def _history(tournament: Tournament) -> list[Seating]:
-    return [seating for row in tournament.round_rows.exclude(started_at=None) for seating in row.seatings]
-
-
-def _as_json(seatings: Sequence[Seating]) -> list[list[object]]:
-    return [[list(seating.entries), seating.fillers] for seating in seatings]
+_DRAWS = {"swiss": _draw_swiss, "league": leagues.next_round, "knockout": _draw_knockout}

@@ -11,13 +11,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.locks import lock_user
-from punkbase import broadcast, locks, throttle
+from punkbase import broadcast, jobs, locks, throttle
 from punkbase.errors import Conflict, Invalid
 from punkbase.ids import is_short_id
 from punkbase.tasks import enqueue
 from tournaments import limits
 from tournaments.models import Tournament
 from tournaments.models.settings import validate_text
+from tournaments.services import _cost
 from tournaments.services.access import no_such_tournament
 
 TOURNAMENTS = locks.Rows(Tournament, place=45)
@@ -52,7 +53,15 @@ def store(tournament: Tournament) -> None:
 def wake(tournament: Tournament) -> None:
     """Has a worker move the tournament on as soon as this transaction commits."""
     tournament.due_at = earliest(tournament.due_at, timezone.now() + _PATIENCE)
-    enqueue("tournaments.advance", tournament.id)
+    send_advance(tournament)
+
+
+def send_advance(tournament: Tournament, wait: float = 0) -> None:
+    """An event that is heavy with house bots takes its turn among jobs, but for stopping it."""
+    if tournament.status == Tournament.Status.CANCELLED or not _cost.is_heavy(tournament):
+        enqueue("tournaments.advance", tournament.id, countdown=wait if wait > 0 else None)
+    elif wait <= 0:
+        jobs.order("tournaments.advance_in_turn", tournament.id, owner=jobs.prompt(_cost.owner(tournament)))
 
 
 def earliest(*times: datetime | None) -> datetime | None:

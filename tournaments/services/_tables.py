@@ -1,7 +1,8 @@
 """From a draw to running tables.
 
 A round's draw is stored whole, in one transaction. Its tables are then opened a few at a time, so that a
-large round never holds the tournament's lock or a worker for long, nor floods the bots' queue.
+large round never holds the tournament's lock or a worker for long. House bots alone get their next tables
+only when their last have ended, so an event never has more than a batch of them to wait for or to stop.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from punkbase.errors import Conflict
 from tournaments import limits
 from tournaments.formats import Seating
 from tournaments.models import Entry, Game, LogLine, Result, Tournament
+from tournaments.services import _cost
 
 BATCH = 8
 _DEFAULT_FILLER = "normal"
@@ -27,6 +29,21 @@ _DEFAULT_FILLER = "normal"
 
 def unfinished(tournament: Tournament) -> QuerySet[Game]:
     return tournament.games.filter(finished_at=None)
+
+
+def bots_are_playing(tournament: Tournament) -> bool:
+    """Whether a game of house bots alone has a table and no result yet."""
+    return unfinished(tournament).filter(~_has_users(), table__isnull=False).exists()
+
+
+def is_held_up(tournament: Tournament) -> bool:
+    """Whether nothing can open or be drawn until another game ends."""
+    games = unfinished(tournament)
+    return bots_are_playing(tournament) or (games.exists() and not games.exclude(opens_at=None).exists())
+
+
+def _has_users() -> Exists:
+    return Exists(Result.objects.filter(game=OuterRef("pk"), entry__user__isnull=False))
 
 
 def store_draw(tournament: Tournament, seatings: Sequence[Seating], now: datetime) -> None:
@@ -57,12 +74,16 @@ def open_due(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.paused_at:
         # A round that was drawn starts whole.
         waiting = waiting.filter(number=1)
-    has_users = Exists(Result.objects.filter(game=OuterRef("pk"), entry__user__isnull=False))
-    due = waiting.filter(opens_at__lte=now).order_by(has_users.desc(), "id")
+    due = waiting.filter(opens_at__lte=now).order_by(_has_users().desc(), "id")
+    if bots_are_playing(tournament):
+        due = due.filter(_has_users())
     for game in due.prefetch_related(Prefetch("results", Result.objects.select_related("entry__user")))[
         :BATCH
     ]:
         _open(tournament, game)
+    if bots_are_playing(tournament):
+        # The end of their last game wakes the tournament.
+        waiting = waiting.filter(_has_users())
     next_at: datetime | None = waiting.aggregate(at=Min("opens_at"))["at"]
     return next_at
 
@@ -91,6 +112,7 @@ def _open(tournament: Tournament, game: Game) -> None:
         event_name=tournament.name,
         event_name_sr=tournament.name_sr,
         arrival_seconds=limits.ARRIVAL_SECONDS,
+        owner=_cost.owner(tournament),
     )
     game.opens_at = None
     game.save(update_fields=["table", "opens_at"])

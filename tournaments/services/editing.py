@@ -15,7 +15,7 @@ from punkbase.errors import Conflict, Forbidden, Invalid
 from tournaments import limits
 from tournaments.models import Entry, LogLine, Tournament
 from tournaments.models.settings import SETTING_NAMES
-from tournaments.services import _field, _rounds, _rows, access
+from tournaments.services import _cost, _field, _rounds, _rows, access
 
 EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
 EDITABLE_WHILE_RUNNING = ("description", "round_times", "code")
@@ -39,6 +39,7 @@ def create(user: User, **values: Any) -> Tournament:
     tournament = Tournament(organiser=user)
     _assign(tournament, {"rated": None, **values})
     _check(tournament)
+    _cost.check_budget(tournament)
     _check_quota(user)
     publish(tournament)
     return tournament
@@ -66,6 +67,8 @@ def edit(tournament_id: str, user: User, reason: str = "", **values: Any) -> Tou
         _check(tournament)
         if changed := _changed(tournament, before):
             if scheduled:
+                if not _cost.SETTINGS.isdisjoint(changed):
+                    _cost.check_budget(tournament)
                 _apply_before_start(tournament, changed)
             elif "round_times" in changed:
                 _move_rounds(tournament, before["round_times"])

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from punkbase import broadcast
 from punkbase.middleware import DATABASE_DOWN
-from punkbase.tasks import enqueue
 from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
 from tournaments.services import _arena, _lifecycle, _rounds, _rows, _standings, _tables
@@ -17,16 +16,15 @@ log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
 _RETRY_AFTER = timedelta(seconds=15)
-_MOST_SWEPT = 200
+_MOST_SWEPT = 1000
 
 
 def sweep() -> None:
     """Sends a task for each tournament that is due before the next sweep, timed for its instant."""
     now = timezone.now()
     due = Tournament.objects.filter(due_at__lte=now + timedelta(seconds=SWEEP_SECONDS)).order_by("due_at")
-    for tournament_id, due_at in due.values_list("id", "due_at")[:_MOST_SWEPT]:
-        wait = (due_at - now).total_seconds() if due_at else 0
-        enqueue("tournaments.advance", tournament_id, countdown=wait if wait > 0 else None)
+    for tournament in due.defer("rules", "description")[:_MOST_SWEPT]:
+        _rows.send_advance(tournament, ((tournament.due_at or now) - now).total_seconds())
 
 
 def advance(tournament_id: str) -> None:

@@ -92,7 +92,7 @@ def _release(tournament: Tournament, game: Game, now: datetime) -> None:
     if game.number < tournament.games_per_match:
         following.update(opens_at=now + limits.ROUND_BREAK if has_people else now)
         _rows.wake(tournament)
-    elif tournament.paused_at or not _tables.unfinished(tournament).exists():
+    elif tournament.paused_at or not _tables.is_held_up(tournament):
         _rows.wake(tournament)
 
 

@@ -1,0 +1,21 @@
+"""What a draw starts from, and how it is stored."""
+
+from collections.abc import Sequence
+
+from tournaments.formats import Entrant, Seating
+from tournaments.models import Tournament
+from tournaments.services import _field
+
+
+def entrants(tournament: Tournament, *order: str) -> list[Entrant]:
+    return [
+        Entrant(*row) for row in _field.active(tournament).order_by(*order).values_list("id", "household")
+    ]
+
+
+def history(tournament: Tournament) -> list[Seating]:
+    return [seating for row in tournament.round_rows.exclude(started_at=None) for seating in row.seatings]
+
+
+def as_json(seatings: Sequence[Seating]) -> list[list[object]]:
+    return [[list(seating.entries), seating.fillers] for seating in seatings]

@@ -1,0 +1,77 @@
+"""Keeps a league's coming rounds drawn. The search takes seconds, so a job does it, without the lock."""
+
+import random
+from datetime import datetime
+
+from django.db import transaction
+
+from punkbase import jobs
+from tournaments import limits
+from tournaments.formats import FEWEST_ENTRANTS, Seating, draw_league, seat_swiss
+from tournaments.models import Round, Tournament
+from tournaments.services import _cost, _draws, _field, _rows
+
+_JOB = "tournaments.draw_league"
+
+
+def keep_drawn(tournament: Tournament) -> bool:
+    """True if the coming rounds are drawn for just this field. Otherwise it orders a draw."""
+    if _is_drawn(tournament):
+        return True
+    jobs.order(_JOB, tournament.id, owner=jobs.prompt(_cost.owner(tournament)))
+    return False
+
+
+def wait_for_draw(tournament: Tournament, now: datetime) -> datetime | None:
+    """When to look again at a round that is due, or None if it should be seated now.
+
+    The wait has an end, or one entrant could hold up the round by joining and withdrawing.
+    """
+    if keep_drawn(tournament):
+        return None
+    if not _field.has_people(tournament):
+        return now + limits.WAIT_FOR_DRAW
+    until = (jobs.ordered_at(_JOB, tournament.id) or now) + limits.WAIT_FOR_DRAW
+    return until if now < until else None
+
+
+def next_round(tournament: Tournament) -> list[Seating]:
+    if _is_drawn(tournament):
+        return tournament.round_rows.get(number=tournament.round + 1).seatings
+    # The later rounds were drawn to follow another one.
+    tournament.round_rows.filter(started_at=None).delete()
+    field = _draws.entrants(tournament, "?")
+    return seat_swiss(field, _draws.history(tournament), tournament.sizes, random.Random())
+
+
+def draw(tournament_id: str) -> None:
+    seen = Tournament.objects.filter(pk=tournament_id, status=Tournament.Status.RUNNING).first()
+    if seen is None or _is_drawn(seen):
+        return
+    field, count = _draws.entrants(seen, "id"), (seen.rounds or 0) - seen.round
+    if len(field) < FEWEST_ENTRANTS or count < 1:
+        return
+    drawn = [row.seatings for row in seen.round_rows.filter(started_at=None)]
+    rounds = draw_league(field, count, _draws.history(seen), seen.sizes, random.Random(), drawn)
+
+    with transaction.atomic():
+        tournament = _rows.lock(tournament_id)
+        if tournament is None or tournament.over:
+            return
+        # A draw for a field that has changed meanwhile is kept too: the next one starts from it.
+        if tournament.round == seen.round:
+            tournament.round_rows.filter(started_at=None).delete()
+            Round.objects.bulk_create(
+                Round(tournament=tournament, number=number, draw=_draws.as_json(seatings))
+                for number, seatings in enumerate(rounds, tournament.round + 1)
+            )
+        _rows.wake(tournament)
+        _rows.store(tournament)
+
+
+def _is_drawn(tournament: Tournament) -> bool:
+    coming = tournament.round_rows.filter(number=tournament.round + 1).first()
+    if coming is None:
+        return False
+    seated = {entry for seating in coming.seatings for entry in seating.entries}
+    return seated == set(_field.active(tournament).values_list("id", flat=True))
