@@ -13,13 +13,15 @@ from django.db import Error, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from punkbase import sql
+from punkbase import locks, sql
 from punkbase.jobs.models import Job, Share
 from punkbase.middleware import DATABASE_DOWN
 from punkbase.tasks import enqueue
 
 log = logging.getLogger(__name__)
 
+# Without it, two workers could each take a job of one owner.
+_TAKING = locks.Named("jobs.take", place=10)
 _LEASE = timedelta(seconds=10)
 _RENEW_SECONDS = 3
 _RETRY_AFTER = timedelta(seconds=5)
@@ -47,8 +49,7 @@ _CHARGE = f"""
 def run_next() -> None:
     now = timezone.now()
     with transaction.atomic():
-        # Or two workers could each take a job of one owner.
-        sql.one_at_a_time("jobs.take")
+        _TAKING.hold()
         rows = sql.run(_TAKE, {"now": now, "until": now + _LEASE})
     if not rows:
         return

@@ -171,14 +171,14 @@ def test_the_sweep_wakes_bots_whose_task_was_lost_and_never_times_them_out(worke
     assert turn_of(table) == 2
 
 
-def test_a_table_of_house_bots_is_played_in_one_task(worker):
+def test_a_table_of_house_bots_is_played_by_one_job(worker):
     table, _seats = start_table_with(
         [HouseBot("easy")] * 4, variant=make.variant(), rules=Rules.standard(4), rated=False
     )
     worker.commit()
-    assert list(worker.sent) == [("games.play_out", (table.id,))]
+    assert list(worker.sent) == [("jobs.run_next", ())]
 
-    worker.run("games.play_out", table.id)
+    worker.drain()
 
     table.refresh_from_db()
     assert verify_record(records.record_of(table)).phase == "over"

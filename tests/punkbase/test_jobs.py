@@ -1,0 +1,143 @@
+"""Jobs: fair between owners, never doubled, and never lost."""
+
+import threading
+from collections import Counter
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from celery import current_app
+from django.db import connection, transaction
+from django.utils import timezone
+
+from punkbase import jobs, tasks
+from punkbase.jobs import runner
+from punkbase.jobs.models import Job, Share
+
+pytestmark = pytest.mark.django_db
+
+send_for_real = tasks._send
+work = SimpleNamespace(do=None)
+
+
+@jobs.job("tests.work")
+def do_work(*ids):
+    work.do(*ids)
+
+
+@pytest.fixture
+def done():
+    done = []
+    work.do = lambda *ids: done.append(ids)
+    return done
+
+
+def make_ready():
+    Job.objects.update(ready_at=timezone.now() - timedelta(seconds=1))
+
+
+def test_a_newcomer_passes_a_long_backlog(worker, done):
+    for number in range(30):
+        jobs.order("tests.work", "many", number, owner="ana")
+    runner.run_next()
+    jobs.order("tests.work", "one", 0, owner="bob")
+    worker.drain()
+    assert done == [("many", 0), ("one", 0), *(("many", number) for number in range(1, 30))]
+    assert not Job.objects.exists()
+
+
+def test_owners_share_time_and_not_turns(monkeypatch):
+    clock, spent, costs = SimpleNamespace(now=0), Counter(), {"slow": 5, "quick": 1}
+    monkeypatch.setattr(runner, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    def spend(owner):
+        clock.now += costs[owner]
+        spent[owner] += costs[owner]
+        jobs.order("tests.work", owner, owner=owner)
+
+    work.do = spend
+    for owner in costs:
+        jobs.order("tests.work", owner, owner=owner)
+    for _ in range(60):
+        runner.run_next()
+    assert spent["slow"] == pytest.approx(spent["quick"], abs=6) and sum(spent.values()) > 90
+
+
+def test_time_used_long_ago_is_forgiven(done):
+    now = timezone.now()
+    Share.objects.create(owner="ana", seconds=1, at=now)
+    Share.objects.create(owner="bob", seconds=1000, at=now - timedelta(days=300))
+    for owner in ("ana", "bob"):
+        jobs.order("tests.work", owner, owner=owner)
+    runner.run_next()
+    runner.forget_idle_owners()
+    assert done == [("bob",)] and Share.objects.count() == 2
+
+
+def test_a_job_waits_once_and_is_not_ordered_by_a_transaction_that_fails(worker, done):
+    for _ in range(5):
+        jobs.order("tests.work", 1, owner="ana")
+    with pytest.raises(KeyError), transaction.atomic():
+        jobs.order("tests.work", 2, owner="ana")
+        raise KeyError
+    worker.lose_tasks()
+    worker.run("jobs.run_next")
+    worker.drain()
+    assert done == [(1,)]
+
+
+def test_a_failing_job_holds_nobody_up_and_is_retried_then_given_up(worker, caplog):
+    runs = []
+    work.do = lambda number: runs.append(number) or 1 / number
+    for number in (0, 1):
+        jobs.order("tests.work", number, owner="ana")
+    worker.drain()
+    assert runs == [0, 1]
+    for _ in range(12):
+        make_ready()
+        runner.run_next()
+    assert runs.count(0) == 10 and "Gave up" in caplog.text and not Job.objects.exists()
+
+
+def test_a_dead_workers_job_is_taken_over(done):
+    jobs.order("tests.work", 1, owner="ana")
+    Job.objects.update(taken_at=timezone.now(), ready_at=timezone.now() + timedelta(seconds=10))
+    runner.run_next()
+    assert not done
+    make_ready()
+    runner.run_next()
+    assert done == [(1,)]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_long_job_keeps_its_lease_and_takes_only_one_thread_for_its_owner(monkeypatch):
+    monkeypatch.setattr(runner, "_RENEW_SECONDS", 0.02)
+    started, release, runs = threading.Event(), threading.Event(), []
+    work.do = lambda name: (runs.append(name), name == "long" and (started.set(), release.wait(30)))
+    for name in ("long", "next"):
+        jobs.order("tests.work", name, owner="ana")
+    thread = threading.Thread(target=lambda: (runner.run_next(), connection.close()))
+    thread.start()
+    started.wait(30)
+    lease = Job.objects.filter(ids='["long"]').values_list("ready_at", flat=True)
+    first = lease.get()
+    assert any(release.wait(0.02) or lease.get() > first for _ in range(500))
+
+    jobs.order("tests.work", "other", owner="bob")
+    for _ in range(3):
+        runner.run_next()
+    assert runs == ["long", "other"]
+    release.set()
+    thread.join()
+    runner.run_next()
+    assert runs == ["long", "other", "next"]
+
+
+def test_a_single_task_is_sent_again_only_once_it_has_started(monkeypatch):
+    sent = []
+    monkeypatch.setattr(current_app._get_current_object(), "send_task", lambda name, **_: sent.append(name))
+    for _ in range(2):
+        for _ in range(3):
+            send_for_real("jobs.run_next", (), "analysis", None)
+        current_app.tasks["jobs.run_next"].run()
+    assert len(sent) == 2
