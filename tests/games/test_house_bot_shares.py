@@ -2,9 +2,9 @@
 
 import pytest
 
+from games.engine import verify_record
 from games.models import Table
 from games.services import house, play, records, tables
-from games.engine import verify_record
 from punkbase.errors import TooMany
 from punkbase.jobs import runner
 from punkbase.jobs.allowance import Allowance
@@ -53,7 +53,9 @@ def test_a_player_with_too_many_left_games_waits_for_them(worker, monkeypatch, s
     left_to_bots(user)
 
 
-def test_bots_of_a_player_past_their_allowance_move_in_turn_unless_another_waits(worker, monkeypatch, settings):
+def test_bots_of_a_player_past_their_allowance_move_in_turn_unless_another_waits(
+    worker, monkeypatch, settings
+):
     settings.PUNK_THROTTLE = True
     monkeypatch.setattr(house, "_ALLOWANCE", Allowance(burst=1e-9, per_second=1e-9))
     greedy = make.user()

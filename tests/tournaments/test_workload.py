@@ -89,7 +89,9 @@ def test_a_league_is_drawn_outside_any_lock_and_takes_in_who_joined_meanwhile(wo
     monkeypatch.setattr(leagues, "draw_league", join_meanwhile)
     ev.begin(tournament, worker)
     assert depths == [len(connection.atomic_blocks)] * 2
-    assert [sum(len(table.entries) for table in row.seatings) for row in tournament.round_rows.all()] == [8] * 3
+    assert [sum(len(table.entries) for table in row.seatings) for row in tournament.round_rows.all()] == [
+        8
+    ] * 3
 
 
 def test_a_league_round_starts_even_if_its_draw_is_late(worker):

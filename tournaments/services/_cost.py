@@ -43,7 +43,9 @@ def check_budget(tournament: Tournament) -> None:
             "a day's %(most)d left. Choose fewer or weaker bots, fewer rounds or smaller tables."
         )
         most = limits.HOUSE_BOT_MINUTES_A_DAY
-        raise TooMany(detail % {"needed": math.ceil(needed), "left": max(0, left), "most": most}, code="quota")
+        raise TooMany(
+            detail % {"needed": math.ceil(needed), "left": max(0, left), "most": most}, code="quota"
+        )
 
 
 def _seats(tournament: Tournament) -> int:

@@ -53,12 +53,12 @@ def finish(tournament: Tournament, because: Tournament.Ended | None = None) -> N
 
 
 def cancel(tournament: Tournament, because: Tournament.Ended) -> None:
+    _end(tournament, Tournament.Status.CANCELLED, because)
     if tournament.round:
         # A worker stops the tables: there can be hundreds.
         _rows.wake(tournament)
     else:
         tournament.due_at = None
-    _end(tournament, Tournament.Status.CANCELLED, because)
 
 
 def resume(tournament: Tournament) -> None:
