@@ -1,8 +1,9 @@
 from coach.services import analyses
+from punkbase.jobs import job
 from punkbase.tasks import task
 
 
-@task("coach.analyse", queue="analysis")
+@job("coach.analyse")
 def analyse(table_id: str) -> None:
     analyses.analyse(table_id)
 

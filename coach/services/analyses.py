@@ -16,9 +16,8 @@ from coach.estimate.review import review
 from coach.models import UNFINISHED, Analysis
 from games.models import Table
 from games.services.records import record_of
-from punkbase import throttle
+from punkbase import jobs, throttle
 from punkbase.errors import Conflict
-from punkbase.tasks import enqueue
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +59,7 @@ def ask(table: Table, user: User) -> Analysis:
     fresh = {"asked_by": user, "asked_at": now, "due_at": now + _PATIENCE, "status": Status.QUEUED}
     Analysis.objects.filter(pk=table.id, status=Status.FAILED).update(**fresh, attempts=0, progress=0)
     analysis, _created = Analysis.objects.get_or_create(table=table, defaults=fresh)
-    enqueue("coach.analyse", table.id)
+    jobs.order("coach.analyse", table.id, owner=jobs.user_share(user.pk))
     return analysis
 
 
@@ -100,10 +99,10 @@ def analyse(table_id: str) -> None:
 
 
 def sweep() -> None:
-    """Sends again what the broker lost or a dead worker left, unless it has been left too often."""
+    """Orders again what a dead worker left, unless it has been left too often."""
     now = timezone.now()
     lost = Analysis.objects.filter(UNFINISHED, due_at__lte=now)
     lost.filter(attempts__gte=_ATTEMPTS).update(status=Status.FAILED)
-    for table_id in lost.order_by("due_at").values_list("pk", flat=True)[:_BATCH]:
+    for table_id, user_id in lost.order_by("due_at").values_list("pk", "asked_by")[:_BATCH]:
         if lost.filter(pk=table_id).update(status=Status.QUEUED, progress=0, due_at=now + _PATIENCE):
-            enqueue("coach.analyse", table_id)
+            jobs.order("coach.analyse", table_id, owner=jobs.user_share(user_id))

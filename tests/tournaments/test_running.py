@@ -60,7 +60,7 @@ def test_people_get_a_break_between_rounds(worker):
 def test_the_sweep_times_a_task_for_a_start_within_the_next_second(monkeypatch):
     soon, _later = (ev.event(starts_at=timezone.now() + timedelta(seconds=wait)) for wait in (100.5, 102))
     sent = []
-    monkeypatch.setattr(progress, "enqueue", lambda name, pk, countdown: sent.append((pk, countdown)))
+    monkeypatch.setattr(progress._rows, "enqueue", lambda name, pk, countdown: sent.append((pk, countdown)))
     monkeypatch.setattr(timezone, "now", lambda: soon.starts_at - timedelta(seconds=0.5))
     progress.sweep()
     assert sent == [(soon.id, 0.5)]
@@ -96,8 +96,8 @@ def test_a_large_round_is_opened_a_batch_a_task_players_first(worker):
     progress.advance(tournament.id)
     assert len(ev.playing(tournament)) == _tables.BATCH
     assert any(make.seated(ev.playing(tournament)[0]))
-    progress.advance(tournament.id)
-    assert len(ev.playing(tournament)) == _tables.BATCH + 2
+    worker.drain()
+    assert Table.objects.filter(event=tournament.id).count() == _tables.BATCH + 2
 
 
 def test_a_large_event_recomputes_once_for_many_tables(worker, monkeypatch):

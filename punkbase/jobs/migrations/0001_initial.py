@@ -4,36 +4,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Share',
+            name="Share",
             fields=[
-                ('owner', models.CharField(max_length=60, primary_key=True, serialize=False)),
-                ('seconds', models.FloatField()),
-                ('at', models.DateTimeField()),
+                ("owner", models.CharField(max_length=60, primary_key=True, serialize=False)),
+                ("seconds", models.FloatField()),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
-            name='Job',
+            name="Job",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=60)),
-                ('ids', models.TextField()),
-                ('owner', models.CharField(max_length=60)),
-                ('ordered_at', models.DateTimeField()),
-                ('ready_at', models.DateTimeField()),
-                ('taken_at', models.DateTimeField(null=True)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('again', models.BooleanField(default=False)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("ids", models.TextField()),
+                ("owner", models.CharField(max_length=60)),
+                ("ordered_at", models.DateTimeField()),
+                ("ready_at", models.DateTimeField()),
+                ("taken_at", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("again", models.BooleanField(default=False)),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('name', 'ids'), name='one_job_for_the_same_work')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("name", "ids"), name="one_job_for_the_same_work")
+                ],
             },
         ),
     ]
