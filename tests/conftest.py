@@ -11,6 +11,7 @@ from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
+from tests import lock_order
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
@@ -61,3 +62,10 @@ def _fresh_limits(request):
         "django_db"
     ):
         redis.client().flushdb()
+
+
+@pytest.fixture(autouse=True)
+def locks_out_of_order(monkeypatch):
+    faults = lock_order.check(monkeypatch)
+    yield faults
+    assert not faults, "See the order in punkbase/locks.py."

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.engine import Game, Move, make_record
 from games.models import LoggedMove, Seat, Table
-from punkbase import sql
+from punkbase import batches, sql
 from punkbase.errors import Conflict
 
 _BATCH = 50
@@ -44,14 +44,11 @@ def records_of(tables: QuerySet[Table]) -> Iterator[dict[str, Any]]:
     """The records of those of `tables` that have one, oldest first, in constant memory."""
     finished = tables.filter(status=Table.Status.FINISHED).order_by("finished_at", "id")
     finished = finished.select_related("variant").prefetch_related("seats")
-    after = Q()
-    while batch := list(finished.filter(after)[:_BATCH]):
+    for batch in batches.of(finished, _BATCH):
         logs = _logs([table.id for table in batch])
         for table in batch:
             if record := _record(table, list(table.seats.all()), logs[table.id]):
                 yield record
-        last = batch[-1]
-        after = Q(finished_at__gte=last.finished_at) & ~Q(finished_at=last.finished_at, id__lte=last.id)
 
 
 def _logs(table_ids: list[str]) -> dict[str, list[_Row]]:

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from accounts.models import User
+from punkbase import batches
 from ratings.ladders import LADDERS
 from ratings.models import Change
 
@@ -20,9 +21,6 @@ def ratings(user: User) -> Iterator[Any]:
 def changes(user: User) -> Iterator[Any]:
     fields = ("ladder", "played_at", "before", "after", "expected", "actual", "refund", "voided")
     for ladder in LADDERS:
-        rows = Change.objects.filter(user=user, ladder=ladder).order_by("game_id")
+        rows = Change.objects.filter(user=user, ladder=ladder)
         values = rows.values(*fields, order=F("game_id"), table=F("game__table_id"))
-        last = 0
-        while batch := list(values.filter(game__gt=last)[:_BATCH]):
-            yield from batch
-            last = batch[-1]["order"]
+        yield from batches.each(values.order_by("order"), _BATCH)

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from punkbase import batches
 from ratings.ladders import LADDERS
 from ratings.models import Change, RatedGame, Rating
 from ratings.services import _store
@@ -73,7 +74,8 @@ def _run(progress: Progress | None, *, write: bool) -> Report:
     report = Report(voided_games=len(voided))
     standings: _Standings = {ladder: {} for ladder in LADDERS}
 
-    for orders in _batches():
+    games = RatedGame.objects.filter(voided=False).order_by("pk").values_list("pk", flat=True)
+    for orders in batches.of(games, _BATCH_GAMES):
         counted = [order for order in orders if order not in voided]
         corrections = list(_replay(counted, standings))
         report.games += len(counted)
@@ -91,14 +93,6 @@ def _run(progress: Progress | None, *, write: bool) -> Report:
         _store.save_ratings(wrong)
         Rating.objects.filter(pk__in=spare).delete()
     return report
-
-
-def _batches() -> Iterator[list[int]]:
-    games = RatedGame.objects.filter(voided=False).order_by("pk").values_list("pk", flat=True)
-    last = 0
-    while orders := list(games.filter(pk__gt=last)[:_BATCH_GAMES]):
-        yield orders
-        last = orders[-1]
 
 
 def _replay(orders: list[int], standings: _Standings) -> Iterator[_Correction]:

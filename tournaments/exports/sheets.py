@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from punkbase import batches
 from tournaments.exports.spreadsheet import Cell
 from tournaments.models import Game, Result, Tournament
 
@@ -36,8 +37,7 @@ def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
         "annulled",
     )
     finished = tournament.games.filter(finished_at__isnull=False).order_by("id")
-    last = 0
-    while games := list(finished.filter(id__gt=last).values_list("id", flat=True)[:_BATCH]):
+    for games in batches.of(finished.values_list("id", flat=True), _BATCH):
         seats = Result.objects.filter(game__in=games).select_related("game", "entry__user")
         for seat in seats.order_by("game", "place", "id"):
             yield (
@@ -45,7 +45,6 @@ def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
                 seat.entry.name if seat.entry else f"(filler {(seat.seat or 0) + 1})",
                 *(seat.place, seat.score, seat.points, int(seat.forfeit), int(seat.game.annulled)),
             )
-        last = games[-1]
 
 
 def _name_of(game: Game) -> str:
