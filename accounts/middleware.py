@@ -7,6 +7,7 @@ from django.utils import timezone, translation
 
 from accounts.languages import browser_language
 from accounts.models import User
+from accounts.services.locks import mark_seen
 from accounts.zones import zone_names
 
 TIME_ZONE_COOKIE = "time_zone"
@@ -39,9 +40,8 @@ class PreferencesMiddleware:
             if user.language:
                 translation.activate(user.language)
                 request.LANGUAGE_CODE = user.language
-            now = timezone.now()
-            if now - user.last_seen_at > _SEEN_PRECISION:
-                User.objects.filter(pk=user.pk).update(last_seen_at=now, seen_language=request.LANGUAGE_CODE)
+            if timezone.now() - user.last_seen_at > _SEEN_PRECISION:
+                mark_seen(user.pk, seen_language=request.LANGUAGE_CODE)
                 request.session.modified = True  # So it expires after absence, not after sign-in.
         with timezone.override(zone if zone and zone in zone_names() else None):
             return self._get_response(request)

@@ -1,5 +1,7 @@
 """The one way to lock a user."""
 
+from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Report, User
@@ -17,3 +19,11 @@ def lock_user(user: User) -> User:
     if locked is None or not locked.is_active:
         raise Forbidden(_("This account is suspended or closed."), code="inactive_account")
     return locked
+
+
+@transaction.atomic
+def mark_seen(user_id: int, **more: str) -> None:
+    """Passes over an account that is in use: no request should wait just to say that it came."""
+    account = User.objects.filter(pk=user_id)
+    if USERS.first(account.only("pk"), wait=False):
+        account.update(last_seen_at=timezone.now(), **more)

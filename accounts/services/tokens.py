@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Token, User
 from accounts.services import _rows, limits
+from accounts.services.locks import mark_seen
 from accounts.signals import access_revoked
 from punkbase import sql
 from punkbase.errors import NotFound
@@ -73,7 +74,7 @@ def find_token(secret: str) -> Token | None:
     if token.last_used_at is None or now - token.last_used_at > _USE_PRECISION:
         token.last_used_at = now
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
-        User.objects.filter(pk=token.user_id).update(last_seen_at=now)
+        mark_seen(token.user_id)
     return token
 
 

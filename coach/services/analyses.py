@@ -12,11 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.services.locks import lock_user
 from coach.estimate.review import review
 from coach.models import UNFINISHED, Analysis
 from games.models import Table
 from games.services.records import record_of
-from punkbase import jobs, throttle
+from punkbase import batches, jobs, throttle
 from punkbase.errors import Conflict
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def analysis_of(table: Table) -> Analysis | None:
 def ask(table: Table, user: User) -> Analysis:
     """Queues the game, unless it is analysed or about to be. Only new work counts against the quota."""
     # One request of a user's at a time, so that several at once can't all fit the quota.
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=user.pk)
+    lock_user(user)
     analysis = analysis_of(table)
     if analysis and analysis.status != Status.FAILED:
         return analysis
@@ -65,11 +66,9 @@ def ask(table: Table, user: User) -> Analysis:
 
 def exported(user: User) -> Iterator[dict[str, Any]]:
     """What the user asked about, for their data export."""
-    asked = Analysis.objects.filter(asked_by=user).order_by("pk").values("table", "asked_at")
-    last = ""
-    while batch := list(asked.filter(pk__gt=last)[:_BATCH]):
-        yield from map(dict, batch)
-        last = batch[-1]["table"]
+    asked = Analysis.objects.filter(asked_by=user).order_by("table_id")
+    for analysis in batches.each(asked.only("asked_at")):
+        yield {"table": analysis.table_id, "asked_at": analysis.asked_at}
 
 
 def analyse(table_id: str) -> None:

@@ -251,5 +251,5 @@ def test_records_stream_in_batches_without_gaps(monkeypatch, django_assert_num_q
     make.table(2)
     Table.objects.filter(status="finished").update(finished_at=timezone.now())
 
-    with django_assert_num_queries(3 * 3 + 1):
+    with django_assert_num_queries(3 * 3):
         assert sorted(record["table"] for record in records.records_of(Table.objects.all())) == sorted(ids)
