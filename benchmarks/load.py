@@ -1,6 +1,6 @@
 """Real games over real WebSockets, against a real site on loopback, beside pgbench on the same database.
 
-    python -m benchmarks.load [flat-out] [steady] [spectators] [bots] [--seconds 30]
+    python -m benchmarks.load [flat-out] [steady] [thousand] [spectators] [bots] [--seconds 30]
 
 The clients share the machine with the site, so their CPU counts against it.
 """
@@ -8,19 +8,22 @@ The clients share the machine with the site, so their CPU counts against it.
 import argparse
 import asyncio
 import re
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
 import uvloop
 
-from benchmarks.load_clients import Api, Tally, keep_playing, spectate
+from benchmarks.load_clients import Api, Tally, idle, keep_playing, spectate
+from punksite.launcher.process import PUNK
+from punksite.roles import QUEUES
 from tests.sites import Site
 
 # One lock, insert, update and commit: the least that a stored move can cost.
@@ -41,9 +44,11 @@ BOT_REPLIES = """
     ) turns WHERE before >= %s AND bots IS NOT NULL
 """
 MAKE_TOKENS = """
+from django.db import transaction
 from accounts.services.tokens import issue_token
-for number in range({count}):
-    print(issue_token(User.objects.create_user(f"load{{number}}")))
+with transaction.atomic():
+    for number in range({count}):
+        print(issue_token(User.objects.create_user(f"load{{number}}")))
 """
 
 
@@ -64,22 +69,36 @@ def pgbench(site: Site, folder: Path, seconds: int) -> float:
     return float(re.findall(r"tps = ([\d.]+)", said.stdout)[0])
 
 
+def family(pid: int) -> list[psutil.Process]:
+    parent = psutil.Process(pid)
+    return [parent, *parent.children(recursive=True)]
+
+
 def processes(site: Site) -> list[psutil.Process]:
-    launcher = psutil.Process(site.process.pid)
-    return [launcher, *launcher.children(recursive=True)]
+    return family(site.process.pid)
+
+
+def total(group: list[psutil.Process], read: Callable[[psutil.Process], float]) -> float:
+    """Leaves out a process that has ended since it was listed, as PostgreSQL's often do."""
+    found = 0.0
+    for process in group:
+        with suppress(psutil.NoSuchProcess):
+            found += read(process)
+    return found
 
 
 def megabytes(site: Site) -> float:
     """Proportional set size, so that memory which processes share counts once."""
-    return sum(process.memory_full_info().pss for process in processes(site)) / 1e6
+    return total(processes(site), lambda process: process.memory_full_info().pss) / 1e6
 
 
 def cpu_seconds(site: Site) -> dict[str, float]:
-    spent = {"clients": time.process_time()}
-    for part in ("web", "live", "default", "analysis", "postgres", "redis"):
-        parent = psutil.Process(site.pid(part))
-        spent[part] = sum(sum(each.cpu_times()[:4]) for each in [parent, *parent.children(recursive=True)])
-    return spent
+    groups = {
+        part: family(site.pid(part)) for part in ("web", *QUEUES, "postgres", "redis") if site.pid(part)
+    }
+    groups = {"web": groups["web"][:1], "pages": groups.pop("web")[1:], **groups}
+    spent = {part: total(group, lambda each: sum(each.cpu_times()[:4])) for part, group in groups.items()}
+    return {"clients": time.process_time(), **spent}
 
 
 def milliseconds(samples: list[float]) -> str:
@@ -91,10 +110,11 @@ def milliseconds(samples: list[float]) -> str:
 
 
 class Load:
-    def __init__(self, site: Site, folder: Path, seconds: int) -> None:
+    def __init__(self, site: Site, folder: Path, seconds: int, players: int = 3000) -> None:
         self.site, self.folder, self.seconds = site, folder, seconds
+        self.flat_out_rate = 0.0
         self.api = Api(site.port)
-        self._tokens = site.shell(MAKE_TOKENS.format(count=3000)).split()
+        self._tokens = site.shell(MAKE_TOKENS.format(count=players)).split()
 
     def tokens(self, count: int) -> list[str]:
         return [self._tokens.pop() for _ in range(count)]
@@ -139,16 +159,21 @@ class Load:
         print(f"  last move to reveal: {milliseconds(reveals)}")
         print(f"  errors: {dict(tally.errors) or 'none'}; time-outs: {stored.get('clock', 0)}")
         shares = ", ".join(f"{part} {(cpu_after[part] - cpu[part]) / elapsed:.0%}" for part in cpu)
+        if rate:
+            spent = {part: cpu_after[part] - cpu[part] for part in cpu if part != "clients"}
+            print(
+                f"  CPU time of the whole site: {sum(spent.values()) / elapsed / rate * 1000:.2f} ms a move"
+            )
         print(f"  site memory {megabytes(self.site):,.0f} MB; share of a core: {shares}", flush=True)
         return rate
 
     async def flat_out(self) -> None:
-        before = pgbench(self.site, self.folder, 8)
+        before = await asyncio.to_thread(pgbench, self.site, self.folder, 5)
         with self.playing(16, stagger=3) as tally:
             await asyncio.sleep(5)
-            rate = await self.measure(tally, self.seconds)
+            rate = self.flat_out_rate = await self.measure(tally, self.seconds)
         await asyncio.sleep(1)
-        after = pgbench(self.site, self.folder, 8)
+        after = await asyncio.to_thread(pgbench, self.site, self.folder, 5)
         floor = (before + after) / 2
         print(
             f"  pgbench: {before:,.0f} a second before, {after:,.0f} after; the site did {rate / floor:.0%}"
@@ -159,6 +184,14 @@ class Load:
             await asyncio.sleep(35)
             # Long enough for games to end and new ones to start.
             await self.measure(tally, self.seconds * 4)
+
+    async def thousand(self) -> None:
+        with self.playing(1000, pause=5) as tally:
+            tally.hurried_turns = 16
+            while tally.arrived < 1000 and not tally.errors:
+                await asyncio.sleep(0.2)
+            await asyncio.sleep(3)
+            await self.measure(tally, self.seconds)
 
     async def bots(self) -> None:
         organiser = self.tokens(1)[0]
@@ -213,6 +246,7 @@ class Load:
 SCENARIOS = {
     "flat-out": (Load.flat_out, "16 tables of four, each player moving at once"),
     "steady": (Load.steady, "250 tables of four, a turn about every 5 s"),
+    "thousand": (Load.thousand, "1,000 tables of four, a turn about every 5 s"),
     "spectators": (Load.spectators, "one table of four, a turn a second"),
     # Last, since its analyses outlive it.
     "bots": (
@@ -220,31 +254,64 @@ SCENARIOS = {
         "20 people against strong bots, a turn a second, during analysis and a 1,000-entrant round",
     ),
 }
+PLAYERS = {"flat-out": 64, "steady": 1000, "thousand": 4000, "spectators": 8, "bots": 69}
 
 
-async def run(load: Load, names: list[str]) -> None:
+async def run(load: Load, names: list[str], idle_tabs: int = 0) -> None:
+    tabs = Tally()
+    open_tabs = [asyncio.create_task(idle(load.api, token, tabs)) for token in load.tokens(idle_tabs)]
+    while tabs.sockets + tabs.errors.total() < idle_tabs:
+        await asyncio.sleep(0.2)
     for name in names:
         scenario, description = SCENARIOS[name]
         print(f"{name}: {description}", flush=True)
         await asyncio.wait_for(scenario(load), load.seconds * 4 + 180)
-        await asyncio.sleep(1)
-        load.stop_games()
+        if name != names[-1]:
+            await asyncio.sleep(1)
+            await asyncio.to_thread(load.stop_games)
+    if open_tabs:
+        print(f"  beside {tabs.sockets:,} idle tabs; their errors: {dict(tabs.errors) or 'none'}")
+
+
+def run_site(arguments: argparse.Namespace, punk: tuple[str, ...]) -> Load:
+    names = arguments.scenarios or list(SCENARIOS)
+    environment = {"PUNK_WEB_PROCESSES": arguments.web_processes}
+    with tempfile.TemporaryDirectory() as folder, Site(folder, env=environment, punk=punk) as site:
+        load = Load(
+            site, Path(folder), arguments.seconds, arguments.idle + sum(map(PLAYERS.__getitem__, names))
+        )
+        uvloop.run(run(load, names, arguments.idle))
+        if "Traceback" in site.log:
+            sys.exit(site.log)
+    return load
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help="all four by default")
+    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help="all by default")
     parser.add_argument("--seconds", type=int, default=30)
     parser.add_argument("--web-processes", default="1")
+    parser.add_argument(
+        "--idle", type=int, default=0, metavar="N", help="keep N signed-in tabs open meanwhile"
+    )
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="then measure that one's site too")
     arguments = parser.parse_args()
     if unknown := set(arguments.scenarios) - set(SCENARIOS):
         parser.error(f"no such scenario: {', '.join(unknown)}")
-    environment = {"PUNK_WEB_PROCESSES": arguments.web_processes}
-    with tempfile.TemporaryDirectory() as folder, Site(folder, env=environment) as site:
-        uvloop.run(run(Load(site, Path(folder), arguments.seconds), arguments.scenarios or list(SCENARIOS)))
-        if failed := "Traceback" in site.log:
-            print(site.log, file=sys.stderr)
-    return int(failed)
+    other = arguments.against and arguments.against.resolve() / "punksite" / "__main__.py"
+    if other and not other.is_file():
+        parser.error(f"{arguments.against} is not a checkout of Punk")
+    # Each socket is a file, and the usual limit is 1,024.
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    ours = run_site(arguments, PUNK)
+    if other:
+        print(f"\nThe site in {arguments.against}:")
+        theirs = run_site(arguments, (*PUNK[:-1], str(other)))
+        if theirs.flat_out_rate:
+            print(f"\nFlat out, this site did {ours.flat_out_rate / theirs.flat_out_rate:.2f} times as much.")
+    return 0
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 import orjson
-from websockets.client import ClientProtocol
-from websockets.frames import Frame, Opcode
-from websockets.uri import parse_uri
+
+# The first byte of a whole frame.
+_TEXT, _PING, _PONG = 0x81, 0x89, 0x8A
 
 
 class Tally:
@@ -24,6 +24,10 @@ class Tally:
         self.last_move: dict[tuple[str, int], float] = {}  # by table and version
         self.rest = 0.0  # a fixed wait before each move
         self.rules: dict[str, Any] = {}
+        # Each group's first game is hurried through up to this many turns, so that games don't end together.
+        self.hurried_turns = 0
+        self.arriving = asyncio.Semaphore(24)  # groups that are sitting down or hurrying
+        self.arrived = 0
         self.go = asyncio.Event()
         self.go.set()
         self.start()
@@ -34,37 +38,53 @@ class Tally:
 
 
 class Socket(asyncio.Protocol):
-    def __init__(self, uri: str, token: str | None, hear: Callable[["Socket", bytes], None]) -> None:
-        self._protocol, self._token, self._hear = ClientProtocol(parse_uri(uri)), token, hear
+    """As much of a WebSocket client as this server needs."""
+
+    def __init__(self, path: str, token: str | None, hear: Callable[["Socket", bytes], None]) -> None:
+        self._path, self._token, self._hear = path, token, hear
+        self._unread, self._open = b"", False
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
-        request = self._protocol.connect()
-        if self._token:
-            request.headers["Authorization"] = f"Bearer {self._token}"
-        self._protocol.send_request(request)
-        self._flush()
+        signed = f"Authorization: Bearer {self._token}\r\n" if self._token else ""
+        head = (
+            f"GET {self._path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+            f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n{signed}\r\n"
+        )
+        transport.write(head.encode())
 
     def data_received(self, data: bytes) -> None:
-        self._protocol.receive_data(data)
-        for event in self._protocol.events_received():
-            if isinstance(event, Frame) and event.opcode is Opcode.TEXT:
-                self._hear(self, bytes(event.data))
-        self._flush()
+        data = self._unread + data
+        if not self._open and b"\r\n\r\n" in data:
+            head, _, data = data.partition(b"\r\n\r\n")
+            self._open = head.startswith(b"HTTP/1.1 101")
+        while self._open and len(data) >= 2:
+            start = {126: 4, 127: 10}.get(data[1], 2)
+            end = start + (int.from_bytes(data[2:start]) if start > 2 else data[1])
+            if len(data) < end:
+                break
+            kind, payload, data = data[0], data[start:end], data[end:]
+            if kind == _TEXT:
+                self._hear(self, payload)
+            elif kind == _PING:
+                self._write(_PONG, payload)
+            else:
+                self.transport.close()
+        self._unread = data
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self.closed.done():
             self.closed.set_result(None)
 
     def send(self, message: dict[str, Any]) -> None:
-        if not self.transport.is_closing():
-            self._protocol.send_text(orjson.dumps(message))
-            self._flush()
+        self._write(_TEXT, orjson.dumps(message))
 
-    def _flush(self) -> None:
-        if data := b"".join(self._protocol.data_to_send()):
-            self.transport.write(data)
+    def _write(self, kind: int, payload: bytes) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(
+                bytes([kind, 0x80 | len(payload), 0, 0, 0, 0]) + payload
+            )  # masked with zeros
 
 
 class Api:
@@ -88,8 +108,11 @@ class Api:
         return orjson.loads(answer)
 
     async def watch(self, table_id: str, token: str | None, hear: Callable[[Socket, bytes], None]) -> None:
+        await self.listen(f"/ws/v1/tables/{table_id}/", token, hear)
+
+    async def listen(self, path: str, token: str | None, hear: Callable[[Socket, bytes], None]) -> None:
         """Returns when either end closes the socket."""
-        socket = Socket(f"ws://127.0.0.1:{self._port}/ws/v1/tables/{table_id}/", token, hear)
+        socket = Socket(path, token, hear)
         await asyncio.get_running_loop().create_connection(lambda: socket, "127.0.0.1", self._port)
         try:
             await socket.closed
@@ -97,10 +120,30 @@ class Api:
             socket.transport.close()
 
 
+class _Hurry:
+    """One group's way into the middle of its first game."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally, self._until = tally, random.randint(1, tally.hurried_turns) if tally.hurried_turns else 0
+
+    async def begin(self) -> None:
+        if self._until:
+            await self._tally.arriving.acquire()
+
+    def goes_on(self, turn: int, over: bool) -> bool:
+        if self._until and (over or turn >= self._until):
+            self._until = 0
+            self._tally.arrived += 1
+            self._tally.arriving.release()
+        return bool(self._until)
+
+
 async def keep_playing(
     api: Api, tokens: list[str], bots: tuple[str, ...], pause: float, tally: Tally, delay: float
 ) -> None:
     await asyncio.sleep(delay)
+    hurry = _Hurry(tally)
+    await hurry.begin()
     while True:
         try:
             table = {"variant": "standard", "players": len(tokens) + len(bots), "bots": bots, **tally.rules}
@@ -108,7 +151,7 @@ async def keep_playing(
             for token in tokens[1:]:
                 await api.post(f"tables/{table_id}/join/", token)
             tally.tables.append(table_id)
-            await asyncio.gather(*(_play(api, table_id, token, pause, tally) for token in tokens))
+            await asyncio.gather(*(_play(api, table_id, token, pause, tally, hurry) for token in tokens))
             tally.games += 1
             tally.finished.append(table_id)
         except OSError as error:
@@ -116,7 +159,7 @@ async def keep_playing(
             await asyncio.sleep(1)
 
 
-async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally) -> None:
+async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally, hurry: _Hurry) -> None:
     version, over = 0, False
 
     def move(socket: Socket, view: dict[str, Any], version: int) -> None:
@@ -139,8 +182,11 @@ async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally)
         if moved_at := tally.last_move.get((table_id, version)):
             tally.reveals.append(time.perf_counter() - moved_at)
         version, over = table["version"], table["status"] != "playing"
+        hurried = hurry.goes_on(view["turn"], over)
         if over:
             socket.transport.close()
+        elif hurried:
+            move(socket, view, version)
         # The slowest of four takes `pause` on average.
         elif wait := tally.rest or random.uniform(0, pause * 1.25):
             asyncio.get_running_loop().call_later(wait, move, socket, view, version)
@@ -171,3 +217,17 @@ async def spectate(api: Api, table_id: str, players: Tally, crowd: Tally, delay:
     await asyncio.sleep(delay)
     await api.watch(table_id, None, hear)
     crowd.errors["a spectator's socket was closed"] += 1
+
+
+async def idle(api: Api, token: str, tabs: Tally) -> None:
+    """A signed-in tab on some other page than a table's."""
+
+    def hear(_socket: Socket, data: bytes) -> None:
+        if orjson.loads(data)["type"] == "hello":
+            tabs.sockets += 1
+            tabs.arriving.release()
+
+    await tabs.arriving.acquire()
+    await api.listen("/ws/v1/events/", token, hear)
+    tabs.errors["an idle tab's socket was closed"] += 1
+    tabs.arriving.release()
