@@ -3,7 +3,7 @@
 No database, no real time.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from games.engine import Game, Move, Round, Rules, Trick
@@ -82,6 +82,19 @@ class Running:
     @property
     def moves(self) -> dict[int, Move]:
         return {seat: laid.move for seat, laid in self.laid.items()}
+
+    def awaits(self, seat: int, turn: int) -> bool:
+        return not self.over and self.game.turn == turn and seat not in self.laid
+
+    def copy(self) -> "Running":
+        return replace(
+            self,
+            banks=self.banks and self.banks.copy(),
+            timeouts=[turns.copy() for turns in self.timeouts],
+            laid=self.laid.copy(),
+            new_moves=self.new_moves.copy(),
+            new_forfeits=self.new_forfeits.copy(),
+        )
 
     def deadline(self, seat: int) -> float:
         if self.banks is None:

@@ -3,6 +3,9 @@
 A message can be lost, so listeners also check the database.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
 
@@ -14,6 +17,7 @@ from redis.connection import parse_url
 from punkbase import publisher, redis
 
 TOPIC = "topic:"  # what a topic's channel starts with
+_gathered: ContextVar[list[bytes] | None] = ContextVar("gathered", default=None)
 
 
 @cache
@@ -32,7 +36,28 @@ def publish(name: str, message: dict[str, Any]) -> None:
 
 
 def publish_now(name: str, message: dict[str, Any]) -> None:
-    redis.attempt(lambda client: publisher.publish(client, channel(name), orjson.dumps(message)))
+    command = publisher.command(channel(name), orjson.dumps(message))
+    if (gathered := _gathered.get()) is None:
+        _send([command])
+    else:
+        gathered.append(command)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Sends all that is published meanwhile in one write, at the end."""
+    commands: list[bytes] = []
+    before = _gathered.set(commands)
+    try:
+        yield
+    finally:
+        _gathered.reset(before)
+        if commands:
+            _send(commands)
+
+
+def _send(commands: list[bytes]) -> None:
+    redis.attempt(lambda client: publisher.publish_all(client, commands))
 
 
 def nudge(topic: str) -> None:

@@ -16,20 +16,14 @@ class _Publisher:
         self._lock = threading.Lock()
         self._unread, self._checked_at = 0, 0.0
 
-    def publish(self, channel: bytes, data: bytes) -> None:
-        command = b"*3\r\n$7\r\nPUBLISH\r\n$%d\r\n%b\r\n$%d\r\n%b\r\n" % (
-            len(channel),
-            channel,
-            len(data),
-            data,
-        )
+    def publish(self, commands: list[bytes]) -> None:
         with self._lock:
             try:
-                self._send(command)
+                self._send(commands)
             except RedisConnectionError:
-                self._send(command)  # On a new connection: Redis may have restarted.
+                self._send(commands)  # On a new connection: Redis may have restarted.
 
-    def _send(self, command: bytes) -> None:
+    def _send(self, commands: list[bytes]) -> None:
         connection, unread, self._unread = self._connection, self._unread, 0
         try:
             if unread >= _MOST_UNREAD or time.monotonic() > self._checked_at + 1:
@@ -38,15 +32,20 @@ class _Publisher:
                 # Raises if the server has hung up. A write to TCP would not.
                 connection.can_read()
                 unread, self._checked_at = 0, time.monotonic()
-            connection.send_packed_command([command], check_health=False)
+            connection.send_packed_command([b"".join(commands)], check_health=False)
         except BaseException:
             connection.disconnect()
             raise
-        self._unread = unread + 1
+        self._unread = unread + len(commands)
 
 
 _publisher = cache(_Publisher)
 
 
-def publish(client: Redis, channel: str, data: bytes) -> None:
-    _publisher(client).publish(channel.encode(), data)
+def command(channel: str, data: bytes) -> bytes:
+    name = channel.encode()
+    return b"*3\r\n$7\r\nPUBLISH\r\n$%d\r\n%b\r\n$%d\r\n%b\r\n" % (len(name), name, len(data), data)
+
+
+def publish_all(client: Redis, commands: list[bytes]) -> None:
+    _publisher(client).publish(commands)

@@ -21,11 +21,15 @@ def encode(message: dict[str, Any]) -> str:
 class Client:
     def __init__(self, identity: Identity) -> None:
         self.identity = identity
+        # Writes a message at once and gives True, if the connection is ready for it.
+        self.send_now: Callable[[str], bool] | None = None
         self._unsent: deque[str] = deque()
         self._wake = asyncio.Event()
         self._closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
     def send(self, text: str) -> None:
+        if not self._unsent and self.send_now and self.send_now(text):
+            return
         if len(self._unsent) >= MOST_UNSENT:
             self.close(TOO_SLOW)
         else:
@@ -38,6 +42,7 @@ class Client:
         self._wake.set()
 
     def close(self, code: int) -> None:
+        self.send_now = None
         if not self._closed.done():
             self._closed.set_result(code)
 
@@ -50,6 +55,7 @@ class Client:
         try:
             done, _pending = await asyncio.wait([*tasks, self._closed], return_when=asyncio.FIRST_COMPLETED)
         finally:
+            self.send_now = None
             for task in tasks:
                 task.cancel()
         for finished in done:
@@ -62,7 +68,8 @@ class Client:
                 await self._wake.wait()
                 self._wake.clear()
                 while self._unsent:
-                    await write(self._unsent.popleft())
+                    await write(self._unsent[0])
+                    self._unsent.popleft()  # Only now, or `send_now` could overtake it.
         except (OSError, RuntimeError):
             # The server raises these for a connection that has gone, or that it has begun to close.
             return

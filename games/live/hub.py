@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games.live import identity
 from games.live.client import ACCESS_ENDED, Client
 from games.live.database import Database
+from games.live.moves import Moves
 from games.live.room import PRESENCE_SECONDS, Room
 from games.models import Pulse
 from games.services import announce, clocks, store
@@ -32,11 +33,12 @@ _LONGEST_WAIT = 2
 class Hub:
     def __init__(self, longest_http_wait: Callable[[], float] = lambda: 0) -> None:
         self._longest_http_wait = longest_http_wait
-        self.database, self.bus = Database(), Bus()
+        self.database, self.bus, self.moves = Database(), Bus(), Moves()
         self._name, self._pulse_name = short_id(), short_id()
         self._rooms: dict[str, Room] = {}
         self._by_user: defaultdict[int, set[Client]] = defaultdict(set)
         self._by_address: Counter[str] = Counter()
+        self._unpublished: list[tuple[str, dict[str, Any]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def start(self) -> None:
@@ -44,6 +46,7 @@ class Hub:
             announce.ACCESS_CHANNEL, lambda message: self.spawn(self._check_access(message["user"]))
         )
         self.spawn(self.bus.run())
+        self.spawn(self.moves.run())
         self.every(clocks.PULSE_SECONDS, self._pulse)
         self.every(lambda: 2 if self.bus.connected else 0.25, self._find_rooms_behind)
         self.every(_ACCESS_SECONDS, self._check_access)
@@ -54,7 +57,7 @@ class Hub:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        await self.database.close()
+        await asyncio.gather(self.database.close(), self.moves.close())
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         task = asyncio.create_task(work)
@@ -110,9 +113,18 @@ class Hub:
                 await self.bus.forget(announce.table_channel(table_id))
 
     def publish(self, room: Room, message: dict[str, Any]) -> None:
-        self.spawn(
-            self.database.run(partial(broadcast.publish_now, announce.table_channel(room.id), message))
-        )
+        if not self._unpublished:
+            self.spawn(self._publish_all())
+        self._unpublished.append((announce.table_channel(room.id), message))
+
+    async def _publish_all(self) -> None:
+        def send(messages: list[tuple[str, dict[str, Any]]]) -> None:
+            with broadcast.together():
+                for name, message in messages:
+                    broadcast.publish_now(name, message)
+
+        messages, self._unpublished = self._unpublished, []
+        await self.database.run(partial(send, messages))
 
     def tell_presence(self, room: Room, *, ask: bool = False) -> None:
         """Says who is here in this process. With `ask`, the other processes say so too."""
@@ -124,15 +136,16 @@ class Hub:
             self.tell_presence(room)
 
     async def _repeat_presence(self) -> None:
-        for room in list(self._rooms.values()):
+        for count, room in enumerate(list(self._rooms.values()), 1):
             if room.state and room.state.table.status in ("waiting", "playing"):
                 self.tell_presence(room)
-                await asyncio.sleep(0.005)
+            if count % 10 == 0:
+                await asyncio.sleep(0.05)
 
     async def _pulse(self) -> None:
         # Without Redis, reveals come late and bots are silent: that is an outage too.
         name, self._pulse_name = self._pulse_name, short_id()
-        if self.bus.connected and self._longest_http_wait() < _LONGEST_WAIT:
+        if self.bus.connected and max(self.moves.longest_wait(), self._longest_http_wait()) < _LONGEST_WAIT:
             await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name), tries=1)
             # After any miss, however short, the old name goes stale and the clocks are given back.
             self._pulse_name = name

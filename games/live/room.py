@@ -74,12 +74,25 @@ class Room:
         elif kind == "moved":
             self._moved(self.state, message["turn"], message["seat"], message["laid"])
         elif kind == "resolved":
-            self._resolved(self.state, Running.from_json(*message["running"]))
+            position, laid, version, starts = message["running"]
+            if version > self.state.version:
+                self._resolved(self.state, Running.from_json(position, laid, version, starts))
         elif kind == "said":
             self._tell(encode(message), social=True)
         elif kind == "here":
             self._here[message["process"]] = (message["users"], time.monotonic() + PRESENCE_SECONDS * 2.5)
             self._tell_presence(self.state)
+
+    def advance(self, running: Running) -> None:
+        """Takes a game that this process has just stored."""
+        state = self.state
+        if state is None or self._reloading:
+            return  # Its message will be held back until the table has been read.
+        if running.version > state.version:
+            self._resolved(state, replace(running, new_moves=[]))
+        elif running.version == state.version:
+            for turn, seat, laid in running.new_moves:
+                self._moved(state, turn, seat, [*laid])
 
     def reload(self) -> None:
         self._reload_again = True
@@ -123,8 +136,6 @@ class Room:
             self._tell(encode({"type": "moved", "turn": turn, "seat": seat}))
 
     def _resolved(self, state: TableState, running: Running) -> None:
-        if running.version <= state.version:
-            return
         if state.running is None or running.version > state.version + 1:
             # What was missed may have been a change of seats.
             self.reload()

@@ -1,7 +1,6 @@
 """`/ws/v1/tables/ID/`."""
 
 import time
-from functools import partial
 from typing import Any
 
 from django.core.handlers.asgi import ASGIRequest
@@ -47,7 +46,8 @@ async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Re
                     client.send(room.presence)
                 if state.seat_of(identity.user_id) or not room.presence:
                     hub.tell_presence(room, ask=not room.presence)
-                await serve_socket(client, receive, send, Conversation(hub, room, client, state).answer)
+                answer = Conversation(hub, room, client, state).answer
+                await serve_socket(client, receive, send, answer, request.scope)
             finally:
                 room.leave(watcher)
                 if (room.state or state).seat_of(identity.user_id):
@@ -95,9 +95,8 @@ class Conversation:
         if identity.user_id is None:
             raise NotSignedIn(_("Sign in to play."))
         turn, move = play.read_move(message)
-        await self._hub.database.run(
-            partial(play.make_move, self._state, identity.user_id, turn, move), identity.language
-        )
+        attempt = play.Attempt(self._state, identity.user_id, turn, move)
+        await self._hub.moves.make(self._room, attempt, identity.language)
         self._client.send(encode({"type": "ack", "turn": turn}))
 
     def _say(self, phrase: object) -> None:

@@ -3,7 +3,7 @@ ends.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -11,10 +11,16 @@ from games.live.client import Client, encode
 from punkbase.asgi import Receive, Send
 
 _KEEP_ALIVE_SECONDS = 15
+# An ASGI extension that the site's own server has: see `Client.send_now`.
+SEND_NOW = "punk.send_now"
 
 
 async def serve_socket(
-    client: Client, receive: Receive, send: Send, on_message: Callable[[str | bytes], Awaitable[None]]
+    client: Client,
+    receive: Receive,
+    send: Send,
+    on_message: Callable[[str | bytes], Awaitable[None]],
+    scope: Mapping[str, Any] | None = None,
 ) -> None:
     async def read() -> None:
         while (event := await receive())["type"] != "websocket.disconnect":
@@ -22,6 +28,7 @@ async def serve_socket(
                 await on_message(event.get("text") or event.get("bytes") or "")
 
     await send({"type": "websocket.accept"})
+    client.send_now = (scope or {}).get("extensions", {}).get(SEND_NOW)
     code = await client.serve(lambda text: send({"type": "websocket.send", "text": text}), read())
     await _say_goodbye(send, {"type": "websocket.close", "code": code})
 

@@ -1,14 +1,16 @@
 """A player's moves, whether they come by page, API or socket."""
 
 import time
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.engine import Game, IllegalMove, MalformedMove, Move, parse_move
-from games.models import LoggedMove
-from games.running import Laid, Running
-from games.services import announce, store, turns
+from games.models import LoggedMove, Seat
+from games.running import Running
+from games.services import store, turns
 from games.services.state import TableState, load_table
 from punkbase import metrics
 from punkbase.errors import Conflict, Forbidden, Invalid
@@ -28,18 +30,53 @@ def read_move(body: dict[str, object]) -> tuple[int, Move]:
         raise Invalid(detail, code="malformed") from None
 
 
+class Attempt(NamedTuple):
+    state: TableState  # may be out of date
+    user_id: int
+    turn: int
+    move: Move
+
+
 def make_move(state: TableState, user_id: int, turn: int, move: Move) -> None:
     """Returns once the move is committed, now or earlier. `state` may be out of date."""
     started = time.perf_counter()
+    if make_moves([Attempt(state, user_id, turn, move)]) == [None]:
+        make_move_carefully(state, user_id, turn, move)
+    metrics.observe_move(time.perf_counter() - started)
+
+
+def make_moves(attempts: Sequence[Attempt]) -> list[Running | None]:
+    """The short way: lays the moves on their callers' copies of the games, and stores all in one statement.
+
+    Gives each move's game as it was stored. None means that the move needs `make_move_carefully`: it was
+    wrong, it ends its game, or its copy was out of date.
+    """
+    changes: dict[str, store.Change] = {}
+    laid = []
+    for state, user_id, turn, move in attempts:
+        change = changes.get(state.id) or _begin_change(state)
+        after = change and _with_move(change.running, state.seat_of(user_id), turn, move)
+        if change and after:
+            changes[state.id] = change._replace(running=after)
+        laid.append(state.id if after else "")
+    stored = turns.store_unlocked(list(changes.values()))
+    return [changes[table_id].running if table_id in stored else None for table_id in laid]
+
+
+def make_move_carefully(state: TableState, user_id: int, turn: int, move: Move) -> None:
+    """Makes the move under the game's lock, accepts it as a repeat, or says why it is refused."""
     if state.table.started_at is None:
         state = load_table(state.id)
     seat = _seat(state, user_id)
-    laid = Laid(
-        move, time.time(), LoggedMove.By.BOT if state.seats[seat].kind == "bot" else LoggedMove.By.PLAYER
-    )
-    if not (_append(state, seat, turn, laid) or _resolve(state.id, seat, turn, laid)):
-        _lay_under_lock(state.id, seat, turn, laid)
-    metrics.observe_move(time.perf_counter() - started)
+    # Only a move that is awaited and legal takes the lock, so wrong ones can't hold up the game or a thread.
+    running = store.read(state.id)
+    if running and running.awaits(seat, turn):
+        _check(running.game, seat, move)
+        with turns.locked(state.id) as running:
+            if running and running.awaits(seat, turn):
+                running.lay(seat, move, _maker(state.seats[seat]), time.time())
+                return
+    _accept_repeat(state.id, running, seat, turn, move)
 
 
 def resign(table_id: str, user: User) -> None:
@@ -64,39 +101,28 @@ def _seat(state: TableState, user_id: int) -> int:
     return seat.position
 
 
-def _append(state: TableState, seat: int, turn: int, laid: Laid) -> bool:
-    """The short way for a move that isn't its turn's last.
-
-    Hands are fixed for a turn, so checking needs no lock.
-    """
-    known = state.running
-    if known is None or known.game.turn != turn or seat in known.laid or len(known.waiting) == 1:
-        return False
-    _check(known.game, seat, laid.move)
-    if not store.append_unless_last(state.id, turn, seat, laid):
-        return False
-    announce.moved(state.id, turn, seat, laid)
-    return True
+def _maker(seat: Seat) -> str:
+    return LoggedMove.By.BOT if seat.kind == "bot" else LoggedMove.By.PLAYER
 
 
-def _resolve(table_id: str, seat: int, turn: int, laid: Laid) -> bool:
-    """The short way for a turn's last move."""
-    running = store.read(table_id)
-    if running is None or running.game.turn != turn or running.waiting != [seat]:
-        return False
-    _check(running.game, seat, laid.move)
-    read_at = running.version
-    running.lay(seat, laid.move, laid.by, time.time())
-    return turns.store_resolved(table_id, running, read_at)
+def _begin_change(state: TableState) -> store.Change | None:
+    if state.running is None:
+        return None
+    running = state.running.copy()
+    # A copy that came through Redis has no seed, and the next round is dealt from it.
+    running.game = running.game._replace(seed=state.table.seed)
+    return store.Change.of(state.id, running)
 
 
-def _lay_under_lock(table_id: str, seat: int, turn: int, laid: Laid) -> None:
-    with turns.locked(table_id) as running:
-        if running is not None and running.game.turn == turn and seat not in running.laid:
-            _check(running.game, seat, laid.move)
-            running.lay(seat, laid.move, laid.by, time.time())
-            return
-    _accept_repeat(table_id, running, seat, turn, laid.move)
+def _with_move(running: Running, seat: Seat | None, turn: int, move: Move) -> Running | None:
+    if seat is None or seat.position is None or not running.awaits(seat.position, turn):
+        return None
+    after = running.copy()
+    try:
+        after.lay(seat.position, move, _maker(seat), time.time())
+    except IllegalMove:
+        return None
+    return None if after.over else after
 
 
 def _accept_repeat(table_id: str, running: Running | None, seat: int, turn: int, move: Move) -> None:

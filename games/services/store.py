@@ -1,7 +1,7 @@
 """Reading and writing a running game's row and its move log: the hottest statements on the site."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -18,34 +18,31 @@ _LOCK = f"{_READ} AND {locks.limited()} FOR UPDATE"
 _LOCK_IF_FREE = f"{_LOCK} SKIP LOCKED"
 _LOG = """
     INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
-    SELECT %(table)s::text, turn, seat, card, keep, to_timestamp(at), made_by
-    FROM json_to_recordset(%(moves)s::json)
-        AS moves (turn smallint, seat smallint, card smallint, keep smallint[], at float8, made_by text)
-"""
-_SAVE = f"""
-    WITH live AS (
-        UPDATE games_livegame SET
-            turn = %(turn)s, version = %(version)s, waiting = %(waiting)s, laid = %(laid)s::jsonb,
-            clock_starts_at = to_timestamp(%(starts)s), due_at = to_timestamp(%(due)s),
-            position = %(position)s
-        WHERE table_id = %(table)s AND version = %(read_at)s AND {locks.limited()}
-        RETURNING 1
-    ), logged AS ({_LOG} WHERE EXISTS (SELECT FROM live))
-    SELECT * FROM live
-"""
-_CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s RETURNING 1"
-# One statement, and so one transaction: the update takes the row's lock and then checks its conditions again.
-_APPEND = f"""
-    WITH live AS (
-        UPDATE games_livegame SET waiting = waiting - %(bit)s, laid = laid || %(laid)s::jsonb
-        WHERE table_id = %(table)s AND turn = %(turn)s AND waiting & %(bit)s <> 0 AND waiting <> %(bit)s
-            AND {locks.limited()}
-        RETURNING table_id, turn
+    SELECT id, turn, seat, card, keep, to_timestamp(at), made_by
+    FROM json_to_recordset(%(moves)s::json) AS moves (
+        id text, turn smallint, seat smallint, card smallint, keep smallint[], at float8, made_by text
     )
-    INSERT INTO games_loggedmove (table_id, turn, seat, card, keep, made_at, made_by)
-    SELECT table_id, turn, %(seat)s, %(card)s::smallint, %(keep)s::smallint[], to_timestamp(%(at)s), %(by)s
-    FROM live RETURNING 1
 """
+# One statement, and so one commit. It waits for no lock, so one busy game holds up none of the others.
+_SAVE = f"""
+    WITH free AS MATERIALIZED (
+        SELECT new.* FROM json_to_recordset(%(games)s::json) AS new (
+            id text, old_version int, old_waiting smallint, turn smallint, version int, waiting smallint,
+            laid jsonb, starts float8, due float8, position json
+        ), LATERAL (
+            SELECT FROM games_livegame WHERE table_id = id AND version = old_version AND waiting = old_waiting
+            FOR UPDATE SKIP LOCKED
+        ) unchanged
+    ), logged AS ({_LOG} WHERE id IN (SELECT id FROM free))
+    UPDATE games_livegame live SET
+        turn = free.turn, version = free.version, waiting = free.waiting, laid = free.laid,
+        clock_starts_at = COALESCE(to_timestamp(starts), clock_starts_at),
+        due_at = COALESCE(to_timestamp(due), due_at),
+        position = COALESCE(convert_to(free.position::text, 'UTF8'), live.position)
+    FROM free WHERE table_id = id AND table_id = ANY(ARRAY(SELECT id FROM free))
+    RETURNING id
+"""
+_CLOSE = f"WITH logged AS ({_LOG}) DELETE FROM games_livegame WHERE table_id = %(table)s"
 _VERSIONS = """
     SELECT id, COALESCE(live.version, games_table.version), waiting
     FROM games_table LEFT JOIN games_livegame live ON live.table_id = id WHERE id = ANY(%s)
@@ -56,6 +53,27 @@ _RESULTS = """
         finished_at = %s, active = false
     WHERE table_id = %s
 """
+
+
+class Change(NamedTuple):
+    """A game that is being changed, and how its row stood when it was read.
+
+    Whatever happens to a game either raises its version or clears a waiting seat's bit.
+    """
+
+    table_id: str
+    running: Running
+    old_version: int
+    old_waiting: int
+
+    @classmethod
+    def of(cls, table_id: str, running: Running) -> "Change":
+        return cls(table_id, running, running.version, running.waiting_bits)
+
+    @property
+    def moved_on(self) -> bool:
+        """More has happened than cards laid face down."""
+        return self.running.version != self.old_version
 
 
 def create(table_id: str, running: Running, now: float) -> None:
@@ -88,43 +106,58 @@ def versions(table_ids: list[str]) -> list[tuple[str, int, int | None]]:
     return sql.run(_VERSIONS, [table_ids])
 
 
-def save(table_id: str, running: Running, now: float, *, read_at: int) -> bool:
-    """Logs the new moves and stores where they lead, unless the version is no longer `read_at`.
+def save_unlocked(changes: list[Change], now: float) -> set[str]:
+    """Logs the new moves and stores where they lead. Gives the ids of the tables for which it did.
 
-    A game that is over must have been read under its lock.
+    It leaves out a game that is locked, or that has changed since it was read.
     """
-    moves = [
-        {"turn": turn, "seat": seat, "at": laid.at, "made_by": laid.by, **_card_or_keep(laid)}
-        for turn, seat, laid in running.new_moves
-    ]
-    values: dict[str, Any] = {"table": table_id, "moves": orjson.dumps(moves).decode()}
-    if not running.over:
-        values |= {
-            "read_at": read_at,
-            "turn": running.game.turn,
-            "version": running.version,
-            "waiting": running.waiting_bits,
-            "laid": orjson.dumps(running.laid_json()).decode(),
-            "starts": running.clock_starts,
-            "due": running.due(now),
-            "position": orjson.dumps(running.position(with_seed=True)),
-        }
-    return bool(sql.run(_CLOSE if running.over else _SAVE, values))
+    return _save(changes, [_row(change, now, whole=change.moved_on) for change in changes])
 
 
-def append_unless_last(table_id: str, turn: int, seat: int, laid: Laid) -> bool:
-    """Stores the move if `turn` is waiting for this seat and for some other. Otherwise changes nothing."""
-    values = {
-        "table": table_id,
-        "turn": turn,
-        "seat": seat,
-        "bit": 1 << seat,
-        "laid": orjson.dumps({str(seat): laid.to_json()}).decode(),
-        "at": laid.at,
-        "by": str(laid.by),
-        **_card_or_keep(laid),
+def save(change: Change, now: float) -> None:
+    """The same for a game that was read under its lock. One that is over loses its row."""
+    if change.running.over:
+        sql.run(_CLOSE, {"table": change.table_id, "moves": _moves([change])})
+    elif not _save([change], [_row(change, now, whole=True)]):
+        raise RuntimeError(f"The game at table {change.table_id} changed under its lock.")
+
+
+def _save(changes: list[Change], rows: list[dict[str, Any]]) -> set[str]:
+    values = {"games": orjson.dumps(rows).decode(), "moves": _moves(changes)}
+    return {table_id for (table_id,) in sql.run(_SAVE, values)}
+
+
+def _row(change: Change, now: float, *, whole: bool) -> dict[str, Any]:
+    running = change.running
+    row = {
+        "id": change.table_id,
+        "old_version": change.old_version,
+        "old_waiting": change.old_waiting,
+        "turn": running.game.turn,
+        "version": running.version,
+        "waiting": running.waiting_bits,
+        "laid": running.laid_json(),
     }
-    return bool(sql.run(_APPEND, values))
+    if whole:
+        row |= {"starts": running.clock_starts, "due": running.due(now)}
+        row["position"] = running.position(with_seed=True)
+    return row
+
+
+def _moves(changes: list[Change]) -> str:
+    moves = [
+        {
+            "id": change.table_id,
+            "turn": turn,
+            "seat": seat,
+            "at": laid.at,
+            "made_by": laid.by,
+            **_card_or_keep(laid),
+        }
+        for change in changes
+        for turn, seat, laid in change.running.new_moves
+    ]
+    return orjson.dumps(moves).decode()
 
 
 def _card_or_keep(laid: Laid) -> dict[str, Any]:

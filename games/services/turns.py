@@ -22,9 +22,9 @@ def locked(table_id: str, *, wait: bool = True) -> Iterator[Running | None]:
         if running is None:
             yield None
             return
-        version = running.version
+        change = store.Change.of(table_id, running)
         yield running
-        _store(table_id, running, version)
+        _store(change)
 
 
 def wake_bots(table_id: str, running: Running, owner: str = "") -> None:
@@ -42,19 +42,22 @@ def _owner(table_id: str) -> str:
     return jobs.user_share(creator_id) if creator_id else f"event:{event}"
 
 
-def store_resolved(table_id: str, running: Running, read_at: int) -> bool:
-    """Stores, with no lock, a turn that was read while it waited for one seat and that its move has resolved.
+def store_unlocked(changes: list[store.Change]) -> set[str]:
+    """Stores moves that were laid with no lock, where their games are still as they were read.
 
-    Anything else that can happen to such a turn raises the version, and then this stores nothing. The end of
-    a game takes more than one statement, so it is left to `locked`.
+    Gives those tables' ids. A forfeit or a game's end takes more than one statement, and needs `locked`.
     """
-    return not running.over and _store(table_id, running, read_at)
+    stored = store.save_unlocked(changes, time.time()) if changes else set()
+    with broadcast.together():
+        for change in changes:
+            if change.table_id in stored:
+                _tell(change)
+    return stored
 
 
-def _store(table_id: str, running: Running, read_at: int) -> bool:
-    now, moved_on = time.time(), running.version != read_at
-    if not store.save(table_id, running, now, read_at=read_at):
-        return False
+def _store(change: store.Change) -> None:
+    table_id, running, now = change.table_id, change.running, time.time()
+    store.save(change, now)
     for turn, seat, reason in running.new_forfeits:
         Seat.objects.filter(table_id=table_id, position=seat).update(
             forfeit=reason, forfeit_turn=turn, forfeited_at=datetime.fromtimestamp(now, UTC)
@@ -62,16 +65,20 @@ def _store(table_id: str, running: Running, read_at: int) -> bool:
 
     if running.over:
         _finish(table_id, running, datetime.fromtimestamp(now, UTC))
+    _tell(change)
+
+
+def _tell(change: store.Change) -> None:
+    table_id, running = change.table_id, change.running
     if running.over or running.new_forfeits:
         announce.changed(table_id)
-    elif moved_on:
+    elif change.moved_on:
         announce.resolved(table_id, running)
     else:
         for turn, seat, laid in running.new_moves:
             announce.moved(table_id, turn, seat, laid)
-    if moved_on:
+    if change.moved_on:
         wake_bots(table_id, running)
-    return True
 
 
 def _finish(table_id: str, running: Running, now: datetime) -> None:

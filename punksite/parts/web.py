@@ -8,6 +8,7 @@ from django.urls import get_resolver
 
 from punkbase.child import ChildHandler
 from punksite.parts.http import BoundedProtocol
+from punksite.parts.sockets import PromptProtocol
 from punksite.routing import assemble
 
 _LARGEST_FRAME = 4096
@@ -33,7 +34,7 @@ def run(listener: socket.socket) -> None:
         assemble(pages, slow),
         loop="uvloop",
         http=BoundedProtocol,
-        ws="websockets-sansio",
+        ws=PromptProtocol,
         ws_max_size=_LARGEST_FRAME,
         # Deflate keeps buffers for every socket, and compresses one message again for each who gets it.
         ws_per_message_deflate=False,

@@ -4,7 +4,7 @@ import pytest
 
 from games.engine import verify_record
 from games.models import LiveGame, LoggedMove
-from games.services import play, store
+from games.services import play
 from games.services.state import load_table
 from punkbase.errors import Conflict
 from tests import factories as make
@@ -175,27 +175,31 @@ def test_a_game_that_everyone_forfeits_ends_at_once_and_counts_for_nothing(table
     assert verify_record(make.api().get(f"/api/v1/tables/{table.id}/record/").json()).forfeits == (0, 1, 2)
 
 
-def test_a_move_that_is_not_the_last_is_one_statement(table, django_assert_num_queries):
-    for _ in range(5):
-        make.play_turn(table)
-    state = load_table(table.id)
+def test_moves_at_several_tables_are_stored_by_one_statement(table, django_assert_num_queries):
+    whole, begun, stale = (load_table(each.id) for each in (table, make.table(3), make.table(3)))
+    make.move(stale.table, 2)
 
+    def attempt(state, seat, card=None):
+        return play.Attempt(state, state.seats[seat].user_id, 1, card or state.game.hands[seat][0])
+
+    good = [attempt(whole, 0), attempt(begun, 1), attempt(whole, 1), attempt(whole, 2)]
+    doubtful = [attempt(begun, 0, 99), attempt(begun, 1), attempt(stale, 0)]
     with django_assert_num_queries(1):
-        play.make_move(state, state.seats[0].user_id, 6, state.game.hands[0][0])
+        games = play.make_moves(good + doubtful)
+
+    assert [game and game.game.turn for game in games] == [2, 1, 2, 2, None, None, None]
+    assert [state.table.moves.count() for state in (whole, begun, stale)] == [3, 1, 1]
+    assert load_table(whole.id).game == games[0].game
+    assert (whole.running.laid, load_table(begun.id).running.waiting) == ({}, [0, 2])
 
 
-def test_a_last_move_does_not_undo_what_happened_since_it_read_the_game(table, monkeypatch):
+def test_a_last_move_does_not_undo_what_happened_since_it_read_the_game(table):
     make.move(table, 1), make.move(table, 2)
-    read = store.read
+    stale = load_table(table.id)
+    card = stale.game.hands[0][0]
+    play.resign(table.id, make.seated(table)[1])
 
-    def read_and_then_a_rival_resigns(table_id, **options):
-        running = read(table_id, **options)
-        monkeypatch.setattr(store, "read", read)
-        play.resign(table.id, make.seated(table)[1])
-        return running
-
-    monkeypatch.setattr(store, "read", read_and_then_a_rival_resigns)
-    card = make.move(table, 0)
+    play.make_move(stale, stale.seats[0].user_id, 1, card)
 
     game = load_table(table.id).game
     assert (game.turn, game.forfeits, game.rounds[0].tricks[0].cards[0]) == (2, (1,), card)

@@ -81,7 +81,7 @@ def test_the_lock_is_what_keeps_two_bot_tasks_from_moving_twice(locking, monkeyp
     if locking:
         together(*tasks)
     else:
-        with pytest.raises(Exception, match="duplicate key"):
+        with pytest.raises(RuntimeError, match="changed under its lock"):
             together(*tasks)
     assert table.moves.count() == 1
 

@@ -14,6 +14,7 @@ from accounts.services.tokens import issue_token
 from games.live.app import LiveApp
 from punkbase.asgi import Gate
 from punkbase.handler import Handler
+from punksite.parts.sockets import PromptProtocol
 
 
 class Socket:
@@ -41,7 +42,9 @@ class Web:
         self.host = f"127.0.0.1:{listener.getsockname()[1]}"
         self.app = LiveApp(Gate(Handler()))
         server = uvicorn.Server(
-            uvicorn.Config(self.app, lifespan="on", log_config=None, ws_per_message_deflate=False)
+            uvicorn.Config(
+                self.app, lifespan="on", log_config=None, ws=PromptProtocol, ws_per_message_deflate=False
+            )
         )
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
