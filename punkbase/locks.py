@@ -4,7 +4,7 @@ An app declares each of its locks once, with a place in the order. A transaction
 
     10 a request's own names    40 schedules and tournaments    60 tables
     20 users                    50 running games                70 ratings
-    30 what groups users
+    30 what groups users                                        80 notifications
 
 A wait that runs out and a deadlock both abort the transaction with a database error. Workers leave it to
 their sweep. Pages, the API and sockets answer with `busy()`.

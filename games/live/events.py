@@ -22,6 +22,8 @@ from games.models import Seat
 from games.services import announce
 from games.services.payload import rfc3339
 from games.services.state import load_table
+from notifications import live
+from notifications.services.sending import CHANNEL as INBOXES_CHANNEL
 from punkbase import broadcast, topics
 from punkbase.asgi import Receive, Send
 from punkbase.errors import NotSignedIn, Refusal, TooMany
@@ -90,6 +92,9 @@ class Events:
         self._owed: dict[tuple[Follower, str], None] = {}  # in order of waiting
         hub.every(lambda: 4 if hub.bus.connected else 1, self._find_missed_seats)
         hub.every(1, self._pass_on_nudges)
+        self._inboxes = live.Inboxes(hub.bus, hub.database.run)
+        hub.spawn(hub.bus.listen(INBOXES_CHANNEL, self._inboxes.hear))
+        hub.every(live.TURN_SECONDS, self._inboxes.take_turn)
 
     async def serve(self, request: ASGIRequest, receive: Receive, send: Send, *, socket: bool) -> None:
         watched = topics.parse(request.GET.get("watch", ""))
@@ -119,6 +124,9 @@ class Events:
                 )
                 seats = await self._hub.database.run(partial(_active_seats, [user_id]))
             await follower.greet([table_id for _user, table_id in seats])
+            # Only on request: older programs expect no other type of message.
+            if user_id and request.GET.get("notifications") == "1":
+                stack.enter_context(self._inboxes.watch(user_id, identity.language, follower.client.send))
             if socket:
                 await serve_socket(follower.client, receive, send, pong)
             else:

@@ -1,55 +1,44 @@
-"""Mail that says "it's your move", for slow games."""
+"""Calling players to a table: when it starts, and when a slow game waits for their move."""
 
-import logging
+from collections.abc import Sequence
 from datetime import timedelta
-from smtplib import SMTPException
 
-from django.conf import settings
-from django.core.mail import send_mail
+from django.db import transaction
 from django.db.models import F
-from django.utils import timezone, translation
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
-from accounts.models import User
-from games.models import Seat
-from games.services.tables import SLOW_SECONDS
+from games.models import Seat, Table
+from games.pace import LONGEST_FAST_CLOCK
+from notifications.services.sending import notify
+from punkbase import batches
 
-log = logging.getLogger(__name__)
-
-# Someone who is at the table moves sooner than this, and gets no mail.
+# Someone who is at the table moves sooner than this, and gets no reminder.
 _QUIET = timedelta(minutes=10)
-_BATCH = 50
+_HUMAN = (Seat.Kind.PERSON, Seat.Kind.GUEST)
+
+
+def call_to_table(table: Table, seats: Sequence[Seat]) -> None:
+    """Whoever starts a casual game against house bots alone is there already."""
+    if table.event or sum(seat.user_id is not None for seat in seats) > 1:
+        people = [seat.user_id for seat in seats if seat.kind in _HUMAN]
+        notify(people, "table_ready", subject=f"table:{table.id}", key="")
 
 
 def remind() -> None:
-    """Sends at most one mail for a seat and turn."""
-    if not settings.PUNK_MAIL:
-        return
+    """Reminds a seat at most once in a turn."""
     seats = (
-        Seat.objects.filter(active=True, user__remind_by_email=True, user__is_active=True)
-        .exclude(user__email="")
+        Seat.objects.filter(active=True, kind__in=_HUMAN, user__is_active=True)
         .filter(
-            table__move_seconds__gte=SLOW_SECONDS, table__live__clock_starts_at__lt=timezone.now() - _QUIET
+            table__move_seconds__gt=LONGEST_FAST_CLOCK,
+            table__live__clock_starts_at__lt=timezone.now() - _QUIET,
         )
         .annotate(
             turn=F("table__live__turn"), waited_for=F("table__live__waiting").bitrightshift(F("position")) % 2
         )
         .filter(waited_for=1, reminded_turn__lt=F("turn"))
-        .select_related("user", "table")
     )
-    for seat in seats[:_BATCH]:
-        row = Seat.objects.filter(pk=seat.pk)
-        if not seat.user or not row.filter(reminded_turn__lt=seat.turn).update(reminded_turn=seat.turn):
-            continue
-        try:
-            _send(seat.user, settings.PUNK_URL + seat.table.get_absolute_url())
-        except (SMTPException, OSError) as error:
-            log.warning("A reminder for table %s was not sent: %s", seat.table_id, type(error).__name__)
-
-
-def _send(user: User, link: str) -> None:
-    with translation.override(user.mail_language):
-        body = _(
-            "It's your move, %(name)s:\n\n%(link)s\n\nYou can turn these reminders off in your settings."
-        )
-        send_mail(_("Your move in Punk"), body % {"name": user.username, "link": link}, None, [user.email])
+    for seat in batches.each(seats):
+        with transaction.atomic():
+            if Seat.objects.filter(pk=seat.pk, reminded_turn__lt=seat.turn).update(reminded_turn=seat.turn):
+                subject, data = f"table:{seat.table_id}", {"turn": seat.turn}
+                notify([seat.user_id], "your_move", subject=subject, key=seat.turn, data=data, replace=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -27,25 +27,26 @@ def unread(user: User) -> list[Notice]:
     return word(user, rows(user).filter(read_at=None)[:MOST_COUNTED])
 
 
-def mark_read(user: User, ids: Collection[int] | None = None) -> None:
-    """Those of `ids` that are the user's, or all."""
+def with_unread(user_ids: Collection[int]) -> dict[int, User]:
+    """Those of these users who may have something unread."""
+    theirs = Notification.objects.filter(user=OuterRef("pk"), read_at=None, withdrawn=False)
+    return User.objects.filter(Exists(theirs)).in_bulk(user_ids)
+
+
+def mark_read(user: User, ids: Collection[int] | None = None, *, up_to: int | None = None) -> None:
+    """All of the user's, or only those in `ids`, or only those as old as the id `up_to`."""
     chosen = rows(user).filter(read_at=None)
     if ids is not None:
         chosen = chosen.filter(pk__in=ids)
+    if up_to is not None:
+        chosen = chosen.filter(pk__lte=up_to)
     if chosen.update(read_at=timezone.now(), deliver_at=None):
         inboxes_changed(user)
 
 
 def exported(user: User) -> Iterator[dict[str, Any]]:
     for batch in batches.of(rows(user)):
-        for notice in word(user, batch):
-            yield {
-                "kind": notice.kind.name,
-                "text": notice.text,
-                "url": notice.url,
-                "created_at": notice.created_at,
-                "read": notice.read,
-            }
+        yield from (notice.to_dict() for notice in word(user, batch))
 
 
 def forget(user: User, **_signal: Any) -> None:

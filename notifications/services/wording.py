@@ -2,14 +2,17 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.zones import zone_names
 from notifications.kinds import KINDS, LOADERS, Facts, Kind
 from notifications.models import Notification
 from notifications.services.sending import withdraw_rows
@@ -25,6 +28,24 @@ class Notice:
     url: str
     created_at: datetime
     read: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "kind": self.kind.name,
+            "text": self.text,
+            "url": self.url,
+            "created_at": self.created_at,
+            "read": self.read,
+        }
+
+
+@contextmanager
+def speaking_to(reader: User | None, language: str) -> Iterator[None]:
+    """Outside a request, sets the language and the time zone in which `word` writes."""
+    zone = reader.time_zone if reader and reader.time_zone in zone_names() else None
+    with translation.override(language), timezone.override(zone):
+        yield
 
 
 def word(reader: User, notifications: Iterable[Notification]) -> list[Notice]:

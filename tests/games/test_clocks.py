@@ -220,15 +220,20 @@ def test_an_ending_reaches_each_listener_despite_lost_tasks_and_failures(worker,
     assert (len(heard), Ending.objects.count()) == (4, 0)
 
 
+def remind(worker):
+    for task in ("games.remind", "notifications.deliver", "punkbase.send_mail"):
+        worker.run(task)
+
+
 def test_a_slow_game_reminds_whoever_it_waits_for_once(worker, settings, mailoutbox):
     settings.PUNK_MAIL = True
     people = [make.user(email=f"{number}@example.com", remind_by_email=number < 2) for number in range(3)]
-    slow, quick = make.table(people, move_seconds=86_400), make.table(people, move_seconds=1800)
+    slow, quick = make.table(people, move_seconds=86_400), make.table(people, move_seconds=600)
     make.move(slow, make.seated(slow).index(people[0]))
-    worker.run("games.remind")
+    remind(worker)
     assert mailoutbox == []
 
     make.pass_time(slow, 700), make.pass_time(quick, 700)
-    worker.run("games.remind"), worker.run("games.remind")
+    remind(worker), remind(worker)
 
     assert [(mail.to, slow.id in mail.body) for mail in mailoutbox] == [(["1@example.com"], True)]

@@ -247,8 +247,10 @@ def test_a_player_is_taken_to_their_table_once_but_not_from_a_form(site, open_pa
     page.locator("main input[name=name]").fill("Half a na")
     other.post(f"tables/{second}/join/")
     expect(page.locator(".toast p")).to_have_text("Your table is ready.")
-    page.get_by_role("link", name="Go to the table").click()
-    page.wait_for_url(f"**/tables/{second}/")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Go to the table").click()
+    opened.value.wait_for_url(f"**/tables/{second}/")
+    expect(page.locator("main input[name=name]")).to_have_value("Half a na")
 
 
 def test_a_live_list_changes_under_the_keyboard_without_taking_its_focus(site, open_page):

@@ -86,7 +86,7 @@ def test_the_lobby_lists_what_the_viewer_may_see_with_their_turn_first(client):
     ] * 3
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/", 5), ("/lobby/", 10)])
+@pytest.mark.parametrize(("path", "queries"), [("/", 7), ("/lobby/", 12)])
 def test_the_number_of_queries_does_not_grow(client, django_assert_num_queries, path, queries):
     me = make.user()
     client.force_login(me)

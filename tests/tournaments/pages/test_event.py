@@ -159,7 +159,7 @@ def test_query_counts_do_not_grow_with_the_field(worker, django_assert_num_queri
         events.event([me], bots={"easy": bots}, format="knockout", round_times=[later]), worker
     )
     client = browser(me)
-    for tab, queries in {"detail": 11, "tables": 11, "cross_table": 11, "bracket": 12, "log": 9}.items():
+    for tab, queries in {"detail": 13, "tables": 13, "cross_table": 13, "bracket": 14, "log": 11}.items():
         with django_assert_num_queries(queries):
             client.get(url(tab, event))
 

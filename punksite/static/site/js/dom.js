@@ -22,7 +22,11 @@ export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)"
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** A message over the page. It goes after `seconds`, or with null when the caller removes it. */
+/**
+ * A message over the page. It goes after `seconds`, or with null when the caller removes it.
+ * @param {string} text
+ * @param {{actions?: HTMLElement[], seconds?: number | null}} options
+ */
 export function toast(text, { actions = [], seconds = 5 } = {}) {
   const node = el("div", { class: "toast" }, el("p", {}, text), actions.length ? el("div", { class: "cluster" }, actions) : []);
   document.getElementById("toasts").append(node);

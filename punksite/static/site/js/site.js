@@ -1,4 +1,5 @@
-// What every page does: countdowns, live fragments, and calling a player to their table.
+// What every page does: countdowns, live fragments, notifications, and calling a player to their table.
+import { showUnread } from "../../notifications/inbox.js";
 import { offerCopying } from "./copy.js";
 import { liveTopics, refreshLive } from "./live.js";
 import { Socket } from "./socket.js";
@@ -26,6 +27,8 @@ function onMessage(message) {
   } else if (message.type === "table") {
     refreshLive();
     summon(message.table);
+  } else if (message.type === "notifications") {
+    showUnread(message);
   }
 }
 
@@ -54,8 +57,8 @@ updateTimes();
 setInterval(updateTimes, 500);
 
 if (signedIn || topics.length) {
-  const query = topics.length ? `?watch=${topics.map(encodeURIComponent).join(",")}` : "";
-  const socket = new Socket(`/ws/v1/events/${query}`, { onMessage });
+  const query = new URLSearchParams({ watch: topics.join(","), notifications: 1 });
+  const socket = new Socket(`/ws/v1/events/?${query}`, { onMessage });
   setInterval(() => socket.live || poll(), POLL_MS * (0.8 + Math.random() * 0.4));
   // A connection can die without closing, as when a phone changes network.
   setInterval(() => {

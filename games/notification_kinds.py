@@ -1,0 +1,82 @@
+"""What players are told about their tables."""
+
+from django.db.models import F, OuterRef, Q, Subquery
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import User
+from games.models import Seat, Table
+from notifications import kinds
+from notifications.kinds import Facts, Kind
+
+
+def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
+    """The public ones and the reader's own, each with its turn and with how the reader's seat stands."""
+    own = Seat.objects.filter(table=OuterRef("pk"), user=reader)
+    tables = Table.objects.filter(
+        pk__in=ids
+    ).annotate(
+        seat_forfeit=Subquery(own.values("forfeit")[:1]),  # None without a seat
+        seat_position=Subquery(own.values("position")[:1]),
+        turn=F("live__turn"),
+        waiting=F("live__waiting"),
+    )
+    visible = tables.filter(Q(key="") | Q(seat_forfeit__isnull=False))
+    return {table.id: table for table in visible.defer("seed")}
+
+
+def _table_url(facts: Facts) -> str:
+    return str(facts.subject.get_absolute_url())
+
+
+def _is_playing(facts: Facts) -> bool:
+    return bool(facts.subject.status == Table.Status.PLAYING and facts.subject.seat_forfeit == "")
+
+
+def _ready(facts: Facts) -> str:
+    if event := facts.subject.local_event_name:
+        return _("Your table in %(event)s is ready.") % {"event": event}
+    return _("Your table is ready.")
+
+
+def _is_waited_for(facts: Facts) -> bool:
+    table = facts.subject
+    return (
+        _is_playing(facts)
+        and table.turn == facts.data["turn"]
+        and bool(table.waiting >> table.seat_position & 1)
+    )
+
+
+def _your_move(facts: Facts) -> str:
+    if event := facts.subject.local_event_name:
+        return _("It is your move in %(event)s.") % {"event": event}
+    return _("It is your move in a slow game.")
+
+
+kinds.register_subject("table", _tables)
+# Not `urgent`: an open page makes this call from the table's own messages, which come sooner.
+kinds.register(
+    Kind(
+        name="table_ready",
+        label=gettext_lazy("Your table is ready"),
+        text=_ready,
+        url=_table_url,
+        action=gettext_lazy("Go to the table"),
+        read_on_arrival=True,
+        still_true=_is_playing,
+    )
+)
+kinds.register(
+    Kind(
+        name="your_move",
+        label=gettext_lazy("Your move in a slow game"),
+        text=_your_move,
+        url=_table_url,
+        action=gettext_lazy("Go to the table"),
+        urgent=True,
+        read_on_arrival=True,
+        still_true=_is_waited_for,
+        wants_mail=lambda user: user.remind_by_email,
+    )
+)

@@ -1,0 +1,29 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.models import User
+from notifications.models import Notification
+from punkbase.admin import FastAdmin
+
+
+@admin.register(Notification)
+class NotificationAdmin(FastAdmin):
+    """Shows that a player was told, and when. The words are the player's own to read."""
+
+    list_display = fields = ("created_at", "user", "kind", "subject", "read_at", "withdrawn")
+    list_select_related = ("user",)
+    search_fields = ("user__username",)
+    ordering = ("-id",)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Notification], search_term: str
+    ) -> tuple[QuerySet[Notification], bool]:
+        name = search_term.strip()
+        return (queryset.filter(user=User.objects.named(name)) if name else queryset), False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Notification | None = None) -> bool:
+        return False

@@ -1,0 +1,92 @@
+"""Keeps the inbox on open pages up to date, over the event stream that they already have."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import orjson
+
+from accounts.models import User
+from notifications.services import inbox
+from notifications.services.wording import speaking_to
+from punkbase.bus import Bus
+
+# A crowd that is told at once takes turns, so that its queries hold up no move.
+TURN_SECONDS, _READERS_A_TURN = 0.1, 10
+_MOST_LISTED = 20
+
+
+class _Page(NamedTuple):
+    language: str
+    send: Callable[[str], None]
+
+
+class Inboxes:
+    """An idle page costs no query. `run` takes a function that uses the database, and runs it in a thread."""
+
+    def __init__(self, bus: Bus, run: Callable[[Callable[[], Any]], Awaitable[Any]]) -> None:
+        self._bus, self._run = bus, run
+        self._pages: defaultdict[int, set[_Page]] = defaultdict(set)  # by user
+        self._owed: dict[int, None] = {}  # users, in order of waiting
+        self._heard_everything = True
+
+    @contextmanager
+    def watch(self, user_id: int, language: str, send: Callable[[str], None]) -> Iterator[None]:
+        page = _Page(language, send)
+        self._pages[user_id].add(page)
+        self._owed[user_id] = None
+        try:
+            yield
+        finally:
+            self._pages[user_id].discard(page)
+            if not self._pages[user_id]:
+                del self._pages[user_id]
+                self._owed.pop(user_id, None)
+
+    def hear(self, message: dict[str, Any]) -> None:
+        self._owed.update(dict.fromkeys(user_id for user_id in message["users"] if user_id in self._pages))
+
+    async def take_turn(self) -> None:
+        if self._bus.connected and not self._heard_everything:
+            # Redis is back, and any inbox may have changed while it was away.
+            self._owed.update(dict.fromkeys(self._pages))
+        self._heard_everything = self._bus.connected
+        if not (user_ids := list(islice(self._owed, _READERS_A_TURN))):
+            return
+        wanted = {(user_id, page.language) for user_id in user_ids for page in self._pages[user_id]}
+        for user_id in user_ids:
+            del self._owed[user_id]
+        try:
+            messages = await self._run(partial(_messages, wanted))
+        except Exception:
+            self.hear({"users": user_ids})
+            raise
+        for (user_id, language), text in messages.items():
+            for page in self._pages.get(user_id, ()):
+                if page.language == language:
+                    page.send(text)
+
+
+def _messages(wanted: set[tuple[int, str]]) -> dict[tuple[int, str], str]:
+    # Most readers have nothing unread, and one query settles all of those.
+    readers = inbox.with_unread({user_id for user_id, _language in wanted})
+    return {(user_id, language): _message(readers.get(user_id), language) for user_id, language in wanted}
+
+
+def _message(reader: User | None, language: str) -> str:
+    with speaking_to(reader, language):
+        unread = inbox.unread(reader) if reader else []
+        latest = [
+            {
+                **notice.to_dict(),
+                "action": str(notice.kind.action),
+                "urgent": notice.kind.urgent,
+                "read_on_arrival": notice.kind.read_on_arrival,
+            }
+            for notice in unread[:_MOST_LISTED]
+        ]
+    message = {"type": "notifications", "unread": len(unread), "latest": latest}
+    return orjson.dumps(message, option=orjson.OPT_UTC_Z).decode()

@@ -1,0 +1,6 @@
+from django.urls import path
+
+from notifications import pages
+
+app_name = "notifications"
+urlpatterns = [path("notifications/", pages.inbox_page, name="inbox")]

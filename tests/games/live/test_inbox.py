@@ -1,0 +1,46 @@
+import pytest
+
+from notifications import kinds
+from notifications.services import inbox
+from notifications.services.sending import notify, withdraw
+from punkbase import broadcast, redis
+from tests import factories as make
+
+STREAM = "/ws/v1/events/?notifications=1"
+
+
+@pytest.fixture(autouse=True)
+def _wave(monkeypatch):
+    wave = kinds.Kind(name="wave", label="", text=lambda facts: "Hi", url=lambda facts: "/", urgent=True)
+    monkeypatch.setitem(kinds.KINDS, "wave", wave)
+
+
+def test_the_count_follows_the_inbox_for_those_who_ask(web):
+    me = make.user()
+    asking, older = web.open(STREAM, me), web.open("/ws/v1/events/", me)
+    assert [asking.next()["type"], asking.next()["unread"]] == ["hello", 0]
+
+    notify(me, "wave", subject="day:1")
+    news = asking.next()
+    assert (news["unread"], news["latest"][0]["text"], news["latest"][0]["urgent"]) == (1, "Hi", True)
+    withdraw("day:1")
+    assert asking.next()["unread"] == 0
+    notify(me, "wave")
+    assert asking.next()["unread"] == 1
+    inbox.mark_read(me)
+    assert asking.next()["unread"] == 0
+
+    older.send(type="ping")
+    assert [older.next()["type"], older.next()["type"]] == ["hello", "pong"]
+
+
+def test_what_came_while_redis_was_away_is_told_on_its_return(web, monkeypatch):
+    me = make.user()
+    stream = web.open(STREAM, me)
+    stream.next("notifications")
+    monkeypatch.setattr(broadcast, "publish_now", lambda name, message: None)
+    notify(me, "wave")
+
+    redis.client().client_kill_filter(_type="pubsub")
+
+    assert stream.next("notifications")["unread"] == 1
