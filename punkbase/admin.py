@@ -1,6 +1,6 @@
-"""Admin lists that stay quick on large tables, and actions that ask for a reason."""
+"""Admin forms that undo no change, lists that stay quick on large tables, and actions with a reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +15,13 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from punkbase import locks
 from punkbase.errors import Refusal
+from punkbase.stale import EditForm
 
 MOST_LISTED = 5000
 _MOST_SELECTED = 500
+_SAVES = locks.Named("admin.save", place=10)
 
 
 class _CappedPaginator(Paginator):
@@ -28,7 +31,31 @@ class _CappedPaginator(Paginator):
         return int(rows.order_by().values("pk")[:MOST_LISTED].count())
 
 
-class FastAdmin(admin.ModelAdmin):
+class EditAdmin(admin.ModelAdmin):
+    """Its change form, with the inlines, can't undo what was saved after the form was opened."""
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any) -> Any:
+        form = super().get_form(request, obj, change, **options)
+        return _for_editing(form) if obj else form
+
+    def get_formsets_with_inlines(self, request: HttpRequest, obj: Any = None) -> Iterator[Any]:
+        for formset, inline in super().get_formsets_with_inlines(request, obj):
+            if obj:
+                formset.form = _for_editing(formset.form)
+            yield formset, inline
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        if request.method == "POST":
+            # Two saves in the same moment take turns, so the second sees the first.
+            _SAVES.hold(f"{self.opts.label}:{object_id}")
+        return super().get_object(request, object_id, from_field)
+
+
+def _for_editing(form: Any) -> Any:
+    return type(form.__name__, (EditForm, form), {})
+
+
+class FastAdmin(EditAdmin):
     """Counts and pages through the first `MOST_LISTED` rows only; search and filters reach the rest."""
 
     paginator = _CappedPaginator

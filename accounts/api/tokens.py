@@ -27,6 +27,7 @@ class Users(AccountView):
         """Sign up. Sent with a guest's session, it keeps the guest's games."""
         was_guest = getattr(request.user, "is_guest", False)
         user = registration.sign_up(request, **self.read(serializers.CredentialsSerializer))
+        sessions.require_same_password(user, user.get_session_auth_hash())
         if was_guest:
             sessions.start_session(request._request, user)
         with transaction.atomic():

@@ -14,6 +14,7 @@ from accounts.models import Report
 from accounts.services.limits import MAX_PASSWORD_LENGTH
 from accounts.zones import zone_names
 from punkbase.forms import ServiceForm
+from punkbase.stale import EditForm
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 _NAME_HELP = _("2 to 30 characters: letters of any alphabet, digits, dots, hyphens and underscores.")
@@ -108,7 +109,7 @@ class _LongSelect(forms.Select):
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
 
 
-class PreferencesForm(ServiceForm):
+class PreferencesForm(EditForm, ServiceForm):
     language = forms.ChoiceField(
         label=_("Language"),
         required=False,

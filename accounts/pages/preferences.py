@@ -14,6 +14,7 @@ from accounts.pages._support import next_url, page, with_user
 from accounts.pages.forms import PreferencesForm
 from accounts.services.preferences import check_language, set_preferences
 from punkbase.forms import posted
+from punkbase.once.forms import repeatable
 
 _YEAR = 365 * 24 * 3600
 
@@ -35,6 +36,7 @@ def preferences(request: HttpRequest, user: User) -> HttpResponse:
     return page(request, "preferences", form=form, mail=settings.PUNK_MAIL)
 
 
+@repeatable
 @require_POST
 def language(request: HttpRequest) -> HttpResponse:
     chosen = request.POST.get("language", "")

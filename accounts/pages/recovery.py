@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -16,22 +17,28 @@ from accounts.pages._support import page, with_person
 from accounts.pages.forms import NewPasswordForm, RecoveryCodeForm, ResetMailForm
 from accounts.services import recovery, sessions
 from punkbase.forms import posted
+from punkbase.once import receipts
 
-_AFTER_CODE = "after_recovery_code"
+_NEW_CODE = "new_recovery_code"
+# Less than the time for which the code is kept, or a late reload would make another.
+_SHOWN_SECONDS = receipts.SECRET_LIFE.total_seconds() - 60
 
 
 def show_new_code(request: HttpRequest, then: str) -> HttpResponse:
-    """Allow one visit to the page that makes a code, so the code itself is never in the session."""
-    request.session[_AFTER_CODE] = then
+    """Open the page that makes a code, for some minutes. The code itself is never in the session."""
+    request.session[_NEW_CODE] = [then, timezone.now().timestamp()]
     return redirect("accounts:recovery_code")
 
 
 @with_person
 def recovery_code(request: HttpRequest, user: User) -> HttpResponse:
-    then = request.session.pop(_AFTER_CODE, None)
-    if then is None:
+    then, opened = request.session.get(_NEW_CODE, ("", 0))
+    if timezone.now().timestamp() > opened + _SHOWN_SECONDS:
         return redirect("accounts:security")
-    return page(request, "recovery_code", code=recovery.new_recovery_code(user), next=then)
+    # A reload shows the same code, and so does the second of a double tap.
+    name = f"recovery code {user.pk} {opened}"
+    code = receipts.for_browser(request, name, lambda: recovery.new_recovery_code(user))
+    return page(request, "recovery_code", code=code, next=then)
 
 
 @never_cache

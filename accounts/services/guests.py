@@ -13,9 +13,13 @@ from accounts.models import User
 from accounts.services import _rows, limits
 from accounts.services.closing import close_account
 from accounts.services.locks import USERS
+from punkbase import csrf
+from punkbase.once import receipts
 from punkbase.throttle import client_address
 
 IDLE_GUEST_LIFE = timedelta(days=30)
+# A browser may press a second button before the first one's answer brings it the session.
+_SAME_VISITOR = timedelta(minutes=1)
 
 _log = logging.getLogger(__name__)
 
@@ -24,12 +28,19 @@ def start_guest(request: HttpRequest) -> User:
     """Sign the visitor in as a new guest. Someone already signed in stays who they are."""
     if isinstance(request.user, User):
         return request.user
+    made = receipts.for_browser(request, "guest", lambda: _new_guest(request).pk, _SAME_VISITOR)
+    guest = User.objects.filter(pk=made, kind=User.Kind.GUEST, is_active=True).first() or _new_guest(request)
+    login(request, guest)
+    csrf.keep_open_forms(request, from_any_client=True)
+    request.session.set_expiry(int(IDLE_GUEST_LIFE.total_seconds()))
+    return guest
+
+
+def _new_guest(request: HttpRequest) -> User:
     limits.GUESTS.hit(client_address(request))
     guest = User(kind=User.Kind.GUEST)
     guest.set_unusable_password()
     _rows.save_with_numbered_name(guest, "Guest")
-    login(request, guest)
-    request.session.set_expiry(int(IDLE_GUEST_LIFE.total_seconds()))
     return guest
 
 

@@ -12,7 +12,9 @@ from accounts import names
 from accounts.models import User
 from accounts.services import limits
 from accounts.signals import access_revoked
+from punkbase import csrf
 from punkbase.errors import Forbidden, NotSignedIn, Refusal
+from punkbase.once.access import rechecked
 from punkbase.throttle import client_address
 
 
@@ -38,6 +40,7 @@ def check_credentials(request: HttpRequest, username: str, password: str) -> Use
     with sign_in_attempt(request, username):
         user = auth.authenticate(request, username=username, password=password)
         if isinstance(user, User):
+            require_same_password(user, user.get_session_auth_hash())
             return user
         named = User.objects.named(username)
         if named and named.suspended_at and named.check_password(password):
@@ -45,10 +48,19 @@ def check_credentials(request: HttpRequest, username: str, password: str) -> Use
         raise NotSignedIn(_("The name or the password is wrong."), code="bad_credentials")
 
 
+@rechecked
+def require_same_password(user: User, auth_hash: str) -> None:
+    """An answer that a password earned is not repeated once that password no longer signs in."""
+    if not user.is_active or user.get_session_auth_hash() != auth_hash:
+        raise NotSignedIn(_("The name or the password is wrong."), code="bad_credentials")
+
+
 def start_session(request: HttpRequest, user: User) -> None:
     """Sign the browser in, ending whatever session it had."""
     previous = request.user
     auth.login(request, user)
+    if not isinstance(previous, User) or previous.is_guest or previous.pk == user.pk:
+        csrf.keep_open_forms(request)
     if isinstance(previous, User) and previous.pk != user.pk:
         access_revoked.send(User, user=previous)
 

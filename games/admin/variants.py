@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Variant, VariantRules, VariantTrial
 from games.services import variants
+from punkbase.admin import EditAdmin
 
 _STANDARD_STAYS = _("The standard game can't be archived: “Play now” and quick match need it.")
 
@@ -32,7 +33,7 @@ class VariantForm(forms.ModelForm[Variant]):
 
 
 @admin.register(Variant)
-class VariantAdmin(admin.ModelAdmin[Variant]):
+class VariantAdmin(EditAdmin):
     form = VariantForm
     formfield_overrides = {models.TextField: {"widget": AdminTextareaWidget({"rows": 2})}}
     inlines = (RulesInline,)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from punkbase import throttle
+from punkbase.once.forms import repeatable
 from replays.pages.viewer import results_of, viewer_context
 from replays.uploads import MAX_BYTES, MAX_RECORDS, Contents, read_upload
 
@@ -59,6 +60,7 @@ class OpenForm(forms.Form):
             raise ValidationError({field: _with_fault(message, found[0].fault)})
 
 
+@repeatable
 @require_http_methods(["GET", "HEAD", "POST"])
 def open_record(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":

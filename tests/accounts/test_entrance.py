@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.contrib.auth.hashers import check_password, make_password
@@ -22,13 +23,16 @@ def credentials(username="Ana", password=PASSWORD):
     return {"username": username, "password": password}
 
 
-def test_signing_up_by_page_shows_a_recovery_code_once_and_goes_on(client):
+def test_signing_up_by_page_shows_one_recovery_code_for_some_minutes_and_goes_on(client, monkeypatch):
     response = client.post("/accounts/sign-up/", {**credentials("Đorđe"), "next": "/lobby/"}, follow=True)
     assert signed_in_as(client) == "Đorđe"
     assert response.context["code"] in response.text
     assert 'href="/lobby/">Continue' in response.text
     assert "no-store" in response["Cache-Control"]
     digest = User.objects.get().recovery_digest
+    assert client.get("/accounts/recovery-code/").context["code"] == response.context["code"]
+    later = timezone.now() + timedelta(minutes=10)
+    monkeypatch.setattr(timezone, "now", lambda: later)
     assert client.get("/accounts/recovery-code/").url == "/accounts/security/"
     assert User.objects.get().recovery_digest == digest != ""
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Variant
 from punkbase.forms import ServiceForm
+from punkbase.stale import EditForm
 from tournaments import limits
 from tournaments.models import Format, Tournament
 from tournaments.models.settings import Level
@@ -42,7 +43,7 @@ def clock_label(seconds: int) -> str:
     return ngettext("%(count)d second", "%(count)d seconds", seconds) % {"count": seconds}
 
 
-class SettingsForm(ServiceForm):
+class SettingsForm(EditForm, ServiceForm):
     refusal_fields = {"bots": next(iter(_BOT_FIELDS))}
 
     starts_at = forms.DateTimeField(

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from punkbase.errors import Forbidden, NotFound
 from punkbase.ids import is_short_id
+from punkbase.once.access import rechecked
 from tournaments.models import Tournament
 
 Caller = User | AnonymousUser
@@ -42,11 +43,13 @@ def may_judge(tournament: Tournament, user: Caller) -> bool:
     return may_organise(tournament, user) and not tournament.entries.filter(household=user.pk).exists()
 
 
+@rechecked
 def require_organiser(tournament: Tournament, user: User) -> None:
     if not may_organise(tournament, user):
         raise Forbidden(_("Only the tournament's organisers can do this."), code="not_organiser")
 
 
+@rechecked
 def require_judge(tournament: Tournament, user: User) -> None:
     require_organiser(tournament, user)
     if not may_judge(tournament, user):
