@@ -16,6 +16,7 @@ from psycopg_pool import PoolTimeout
 
 from punkbase import locks, throttle
 from punkbase.errors import Invalid, NotSignedIn, Refusal, Unavailable
+from punkbase.outages import database_down
 
 log = logging.getLogger(__name__)
 
@@ -24,14 +25,6 @@ REQUESTS = throttle.Limit("requests", 12_000, 60)
 # Counted apart, so that a neighbour who uses up the address's pages stops nobody's moves.
 LIVE_REQUESTS = throttle.Limit("live_requests", 12_000, 60)
 DATABASE_DOWN = (OperationalError, InterfaceError)
-
-
-def database_down() -> Unavailable:
-    return Unavailable(
-        _("The site can't reach its database just now. No game is lost, and clocks will be given back."),
-        code="database_down",
-        retry_after=5,
-    )
 
 
 class Outage:
@@ -115,5 +108,5 @@ class RefusalMiddleware:
             log.warning("A request gave up on a lock: %s", str(error).partition("\n")[0])
             return refusal_response(request, locks.busy())
         self._outage.note(error)
-        log.warning("The database is not answering: %s", str(error).partition("\n")[0])
+        log.warning("The database is not answering: %s", str(error).partition("\n")[0], exc_info=error)
         return refusal_response(request, database_down())

@@ -10,6 +10,13 @@ from django.core.exceptions import ImproperlyConfigured
 from psycopg.conninfo import conninfo_to_dict
 
 _SWITCH = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
+# A router can forget one connection while the others work. By default, TCP takes hours to notice.
+_KEEPALIVES = {
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 11_000,
+}
 
 
 def text(name: str, default: str | None = None) -> str:
@@ -82,7 +89,7 @@ def database(url: str) -> dict[str, Any]:
     return {
         "NAME": options.pop("dbname"),
         **{key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")},
-        "OPTIONS": {"connect_timeout": 5, **options},
+        "OPTIONS": {"connect_timeout": 5, **_KEEPALIVES, **options},
     }
 
 

@@ -1,32 +1,80 @@
-"""GET /healthz: 200 when the site can play, else 503 and what is down."""
+"""GET /healthz: 200 when the site can play, else 503 and what is wrong."""
 
-from django.db import Error, connection
+import logging
+import threading
+import time
+
+import psycopg
+from django.conf import settings
 from django.http import HttpRequest, JsonResponse
 
+from punkbase import outages
+from punkbase.outages import Cause
 from punksite import heartbeats
+from punksite.database import connections, watch
 from punksite.roles import BACKGROUND
 
+log = logging.getLogger(__name__)
 
-def _database_answers() -> bool:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error:
-        return False
-    return True
+
+class _NewConnection:
+    """Tries one, since a server can go on serving the pool's while it takes no others.
+
+    Anyone may ask, so those who ask at about the same time share one try.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._worked, self._good_until = False, 0.0
+
+    def works(self) -> bool:
+        with self._lock:
+            if time.monotonic() >= self._good_until:
+                self._worked = self._try()
+                self._good_until = time.monotonic() + 0.25
+            return self._worked
+
+    def _try(self) -> bool:
+        try:
+            with connections.connect_afresh(settings.DATABASE_URL) as connection:
+                connections.ask(connection, "SELECT 1")
+        except psycopg.Error as error:
+            log.warning("A new connection failed: %s", str(error).partition("\n")[0], exc_info=True)
+            return False
+        return True
+
+
+_new_connection = _NewConnection()
 
 
 def parts() -> dict[str, str]:
-    """`ok` or `down` for each part; `unknown` for those that report through a Redis that is down."""
-    alive = heartbeats.alive()
-    known = {"database": _database_answers(), "redis": alive is not None, **(alive or {})}
-    states = {part: "ok" if up else "down" for part, up in known.items()}
-    return states | {part: "unknown" for part in BACKGROUND if part not in states}
+    """Each part is `ok` or `down`. The disk can be `full`, and a queue `stuck`.
+
+    Parts that report through a Redis that is down are `unknown`.
+    """
+    watch.running()
+    # The machine's other processes each see for themselves that an outage is over, a moment apart.
+    lately_down = outages.cause() or outages.ended_within(2 * watch.EVERY_SECONDS)
+    background = heartbeats.states()
+    return {
+        "database": "ok" if not lately_down and _new_connection.works() else "down",
+        "disk": "full" if outages.cause() is Cause.DISK_FULL else "ok",
+        "redis": "ok" if background else "down",
+        **(background or dict.fromkeys(BACKGROUND, "unknown")),
+    }
+
+
+def _trouble(states: dict[str, str]) -> list[str]:
+    sentences = ["The database's disk is full."] if states["disk"] == "full" else []
+    for state, heading in (("down", "Down"), ("stuck", "Not moving")):
+        if names := [part for part in states if states[part] == state]:
+            sentences.append(f"{heading}: {', '.join(names)}.")
+    return sentences
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
     states = parts()
-    if down := [part for part, state in states.items() if state == "down"]:
-        body = {"status": "down", "code": "unhealthy", "detail": f"Down: {', '.join(down)}.", "parts": states}
+    if trouble := _trouble(states):
+        body = {"status": "down", "code": "unhealthy", "detail": " ".join(trouble), "parts": states}
         return JsonResponse(body, status=503, headers={"Retry-After": "5"})
     return JsonResponse({"status": "ok", "parts": states})

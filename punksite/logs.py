@@ -7,6 +7,8 @@ import time
 import psycopg
 import redis
 
+from punkbase import outages
+
 _QUIET_SECONDS = 10
 _QUERY_SECRET = re.compile(r"([?&](?:key|code|token)=)[^&\s\"']+")
 _PATH_SECRETS = ("token", "key", "code")
@@ -29,7 +31,7 @@ def _is_outage(error: BaseException | None) -> bool:
     """Whether a server could not be reached, as against a fault in a query, such as a deadlock."""
     while error:
         if isinstance(error, psycopg.OperationalError):
-            return (error.sqlstate or "08").startswith(("08", "57P"))
+            return (error.sqlstate or "08").startswith(("08", "57P", "53100"))
         if isinstance(error, redis.ConnectionError | redis.TimeoutError):
             return True
         error = error.__cause__
@@ -46,7 +48,8 @@ class OutageFilter(logging.Filter):
         if not _is_outage(error):
             # Whoever answered 503 has logged the cause, or is /healthz.
             return getattr(record, "status_code", None) != 503
-        if time.monotonic() < self._quiet_until:
+        # The watch on the database says when such an outage begins and ends.
+        if outages.cause() or outages.ended_within(1) or time.monotonic() < self._quiet_until:
             return False
         self._quiet_until = time.monotonic() + _QUIET_SECONDS
         record.exc_info = record.exc_text = None

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from punksite.launcher import network
 from punksite.launcher.changes import Changes
-from punksite.launcher.errors import say
-from punksite.launcher.folder import CHECKOUT, DataFolder, add_data_argument
+from punksite.launcher.errors import LaunchError, say
+from punksite.launcher.folder import CHECKOUT, DataFolder, add_data_argument, is_full
 from punksite.launcher.servers import Servers
 from punksite.launcher.site import Site, claim
 
@@ -48,6 +48,8 @@ def main(argv: list[str]) -> int:
             signal.signal(number, _interrupt)
     chosen = arguments.data or os.environ.get("PUNK_DATA")
     folder = DataFolder.open(chosen)
+    if is_full(folder.path):
+        raise LaunchError(f"the disk that holds {folder.path} is full. Make room, then start again.")
     with (
         suppress(KeyboardInterrupt),
         claim(folder),
@@ -62,7 +64,6 @@ def main(argv: list[str]) -> int:
                 _announce(listener, folder if chosen else None)
                 site.watch(Changes() if arguments.reload else None)
             finally:
-                with suppress(OSError):  # the terminal may be gone
-                    say("Stopping ...")
+                say("Stopping ...")
                 site.stop()
     return 0

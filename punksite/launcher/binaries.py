@@ -1,5 +1,6 @@
 """Where PostgreSQL and Valkey come from: conda-forge, once for each user, or else the machine's own."""
 
+import ctypes.util
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from punksite.launcher.errors import LaunchError, say
+from punksite.launcher.folder import users_folder
 from punksite.launcher.locks import locked
 
 # A data folder can be read only by the major version that made it.
@@ -27,7 +29,7 @@ def _cache_folder() -> Path:
     if os.geteuid() == 0:
         # PostgreSQL won't run as root, and nobody else can reach programs under root's home.
         return Path("/var/cache/punk")
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "punk"
+    return users_folder("XDG_CACHE_HOME", ".cache", instead="PUNK_CACHE")
 
 
 def _download_failed(major: int) -> Path:
@@ -35,37 +37,46 @@ def _download_failed(major: int) -> Path:
     return _cache_folder() / f"servers-{major}.failed"
 
 
-def _download(prefix: Path, major: int) -> None:
-    say(f"Downloading PostgreSQL {major} and Valkey (once; about 55 MB) ...")
+def _download(prefix: Path, *packages: str) -> None:
     shutil.rmtree(prefix, ignore_errors=True)
     # In a process of its own: the solver's memory and threads should not stay in the launcher.
     script = str(Path(__file__).with_name("download.py"))
-    command = [sys.executable, "-P", script, str(prefix), f"postgresql {major}.*", "valkey-server >=8"]
+    command = [sys.executable, "-P", script, str(prefix), *packages]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
-        _download_failed(major).touch()
+        prefix.with_suffix(".failed").touch()
         raise OSError((done.stderr.strip().splitlines() or ["the download failed"])[-1])
     (prefix / "complete").touch()
-    _download_failed(major).unlink(missing_ok=True)
+    prefix.with_suffix(".failed").unlink(missing_ok=True)
+
+
+def _downloaded(major: int) -> Path | None:
+    what = f"PostgreSQL {major} and Valkey (once; about 55 MB)"
+    prefix = _from_conda_forge(f"servers-{major}", what, f"postgresql {major}.*", "valkey-server >=8")
+    return prefix and prefix / "bin"
 
 
 @cache
-def _downloaded(major: int) -> Path | None:
-    prefix = _cache_folder() / f"servers-{major}"
+def _from_conda_forge(name: str, what: str, *packages: str) -> Path | None:
+    prefix = _cache_folder() / name
     if (prefix / "complete").exists():
-        return prefix / "bin"
+        return prefix
     mask = os.umask(0o022)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with locked(prefix.parent / "download.lock"):
             if not (prefix / "complete").exists():
-                _download(prefix, major)
+                say(f"Downloading {what} ...")
+                _download(prefix, *packages)
+    except PermissionError:
+        say(f"Can't write to {prefix.parent} (see PUNK_CACHE). Looking for installed programs.")
+        return None
     except OSError as error:
-        say(f"Could not get the servers from conda-forge ({error}). Looking for installed ones.")
+        say(f"Could not get them from conda-forge ({error}). Looking for installed programs.")
         return None
     finally:
         os.umask(mask)
-    return prefix / "bin"
+    return prefix
 
 
 def major_of(program: str) -> int:
@@ -101,3 +112,15 @@ def valkey_program() -> str:
     if found:
         return found
     raise LaunchError("neither Valkey nor Redis was found. Install one, or set REDIS_URL.")
+
+
+def nss_wrapper() -> str:
+    """A library that makes a program read its users from another file."""
+    if found := ctypes.util.find_library("nss_wrapper"):
+        return found
+    if prefix := _from_conda_forge("nss-wrapper", "nss_wrapper, since this user has no name", "nss_wrapper"):
+        return str(prefix / "lib/libnss_wrapper.so")
+    raise LaunchError(
+        "PostgreSQL can't create its data as a user with no name. "
+        "Add the user to /etc/passwd, install nss_wrapper, or set DATABASE_URL."
+    )

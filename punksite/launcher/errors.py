@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 
 
 class LaunchError(Exception):
@@ -6,4 +7,6 @@ class LaunchError(Exception):
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    # The terminal may be gone, or the log on a full disk.
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)

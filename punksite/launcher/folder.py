@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import secrets
+import shutil
 import stat
 from argparse import ArgumentParser
 from dataclasses import dataclass
@@ -18,6 +19,17 @@ CHECKOUT = _ROOT if (_ROOT / "manage.py").exists() and (_ROOT / "punk").is_file(
 
 # A socket's whole path may have 103 bytes on macOS and 107 on Linux, and it has to fit in a URL.
 _FITS_A_SOCKET = re.compile(r"[\w/.-]{1,80}", re.ASCII)
+# PostgreSQL stops if it can't add a file to its log, and each takes 16 MB.
+LEAST_FREE_BYTES = 20 * 1024 * 1024
+
+
+def is_full(folder: str | Path) -> bool:
+    try:
+        disk = shutil.disk_usage(folder)
+    except OSError:
+        return False
+    # Some network file systems give 0 for everything.
+    return disk.total > 0 and disk.free < LEAST_FREE_BYTES
 
 
 def default_path() -> Path:
@@ -25,11 +37,21 @@ def default_path() -> Path:
         return Path(chosen).expanduser()
     if CHECKOUT:
         return CHECKOUT / ".data"
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "punk"
+    return users_folder("XDG_DATA_HOME", ".local/share", instead="PUNK_DATA")
+
+
+def users_folder(variable: str, in_home: str, *, instead: str) -> Path:
+    try:
+        return Path(os.environ.get(variable) or Path.home() / in_home) / "punk"
+    except RuntimeError:
+        raise LaunchError(f"this user has no home folder. Set HOME or {instead}.") from None
 
 
 def add_data_argument(parser: ArgumentParser) -> None:
-    default = str(default_path()).replace("%", "%%")
+    try:
+        default = str(default_path()).replace("%", "%%")
+    except LaunchError:
+        default = "none"
     parser.add_argument("--data", metavar="DIR", help=f"the data folder; default {default}")
 
 

@@ -17,12 +17,15 @@ import psycopg
 from punksite.launcher.binaries import major_of, postgres_program
 from punksite.launcher.errors import LaunchError, say
 from punksite.launcher.folder import DataFolder
+from punksite.launcher.nameless import with_a_name
 from punksite.launcher.process import Process, last_lines, wait_until
 
 _SETTINGS = {
     "listen_addresses": "",
     "port": "5432",
     "unix_socket_permissions": "0700",
+    # Not in /dev/shm, which systemd empties when the user logs out. No new connection would then work.
+    "dynamic_shared_memory_type": "mmap",
 }
 # Written once into postgresql.conf, where an operator can change them.
 _TUNING = """
@@ -37,6 +40,7 @@ log_checkpoints = off
 log_min_error_statement = panic
 log_error_verbosity = terse
 """
+_NOBODY = 65534
 _THROWAWAY = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
 
 
@@ -84,14 +88,14 @@ def _handed_over(uid: int, *folders: Path) -> Iterator[tuple[list[str], dict[str
 class Postgres:
     def __init__(self, folder: DataFolder, *, throwaway: bool = False) -> None:
         self.process = Process("postgres", folder.run, signal.SIGINT)
-        self._cluster = folder.path / "postgres"
+        self.cluster = folder.path / "postgres"
         self._sockets = folder.sockets / "pg"
         self._log = folder.logs / "postgres.log"
         self._throwaway = throwaway
         self.url = f"postgresql://punk@{quote(str(self._sockets), safe='')}:5432/punk"
 
     def program(self, name: str) -> str:
-        version = self._cluster / "PG_VERSION"
+        version = self.cluster / "PG_VERSION"
         return postgres_program(name, int(version.read_text()) if version.exists() else None)
 
     def start(self) -> None:
@@ -110,7 +114,7 @@ class Postgres:
                 connection.execute("CREATE DATABASE punk")
 
     def exists(self) -> bool:
-        return self._cluster.exists()
+        return self.cluster.exists()
 
     def is_empty(self) -> bool:
         with self._connect("punk") as connection:
@@ -137,7 +141,7 @@ class Postgres:
         if not self._throwaway:
             say("Creating the database ...")
         # Made aside and renamed, so that an interrupted first start leaves no half of a cluster.
-        draft = self._cluster.with_name("postgres.new")
+        draft = self.cluster.with_name("postgres.new")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
         command = [initdb, "--username=punk", "--auth=trust", "--encoding=UTF8", "--locale=C"]
@@ -148,8 +152,9 @@ class Postgres:
             command[-1] = "--locale=en_US.UTF-8" if sys.platform == "darwin" else "--locale=C.UTF-8"
         if self._throwaway:
             command.append("--no-sync")
-        # Unlike the server, initdb insists on a user with a name.
-        with _handed_over(pwd.getpwnam("nobody").pw_uid, draft) as ([path], options):
+        uid = os.geteuid() or _NOBODY
+        with _handed_over(uid, draft) as ([path], options), with_a_name(uid) as naming:
+            options["env"] |= naming
             try:
                 done = subprocess.run([*command, path], capture_output=True, text=True, **options)
             except OSError as error:
@@ -158,16 +163,16 @@ class Postgres:
             raise LaunchError(f"PostgreSQL could not create its data:\n{done.stderr.strip()}")
         with (draft / "postgresql.conf").open("a") as file:
             file.write(_TUNING)
-        draft.rename(self._cluster)
+        draft.rename(self.cluster)
 
     def _launch(self) -> None:
         self._sockets.mkdir(mode=0o700, exist_ok=True)
         # Our lock says that no server is alive. PostgreSQL's own check is fooled by a zombie or a reused pid.
-        (self._cluster / "postmaster.pid").unlink(missing_ok=True)
+        (self.cluster / "postmaster.pid").unlink(missing_ok=True)
         (self._sockets / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
         program = self.program("postgres")
         with (
-            _handed_over(_server_user(), self._cluster, self._sockets) as ([cluster, sockets], options),
+            _handed_over(_server_user(), self.cluster, self._sockets) as ([cluster, sockets], options),
             self._log.open("ab") as log,
         ):
             settings = {**_SETTINGS, "unix_socket_directories": sockets}

@@ -104,7 +104,7 @@ class Process:
                 preexec_fn=in_child,
                 **options,
             )
-        except OSError as error:
+        except (OSError, subprocess.SubprocessError) as error:
             raise LaunchError(f"can't start {self.name}: {error}.") from error
         finally:
             os.close(lock)

@@ -29,6 +29,7 @@ class Servers:
             environment["REDIS_URL"] = self.valkey.url
         if self.postgres:
             environment["DATABASE_URL"] = self.postgres.url
+            environment["_PUNK_DATABASE_FOLDER"] = str(self.postgres.cluster)
         return environment
 
     def start(self, server: Postgres | Valkey) -> None:

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from punksite.launcher import network, schema
 from punksite.launcher.changes import Changes
 from punksite.launcher.errors import LaunchError, say
-from punksite.launcher.folder import DataFolder
+from punksite.launcher.folder import DataFolder, is_full
 from punksite.launcher.locks import is_locked, locked, open_lock, try_lock
 from punksite.launcher.process import PUNK, Process, wait_until
 from punksite.launcher.servers import Servers
@@ -129,8 +129,10 @@ class Site:
 
     def _revive(self) -> None:
         time.sleep(0.2)
-        for part in self._parts:
-            part.revive()
+        # Nothing can start on a full disk, and each try would add to the log.
+        if not is_full(self._folder.run):
+            for part in self._parts:
+                part.revive()
 
     def _addresses(self) -> dict[str, str]:
         if os.environ.get("PUNK_URL"):

@@ -31,16 +31,15 @@ class Part:
                 return
             self.early_deaths = self.early_deaths + 1 if now - self._started_at < _STEADY_SECONDS else 0
             self._restart_at = now + min(_LONGEST_PAUSE, 0.5 * self.early_deaths)
-            say(
-                f"{time.strftime('%F %T', time.gmtime())} WARNING launcher: {self._obituary()}; restarting it"
-            )
+            stamp = time.strftime("%F %T", time.gmtime())
+            say(f"{stamp} WARNING launcher: {self._how_it_ended()}; restarting it")
         if now >= self._restart_at:
             try:
                 self.begin()
             except LaunchError as error:
                 say(f"punk: {error}")
 
-    def _obituary(self) -> str:
+    def _how_it_ended(self) -> str:
         code = self.process.exit_code
         if code is None:
             return f"{self.process.name} has stopped"

@@ -67,7 +67,7 @@ class Player(threading.Thread):
         if "code" not in answer:
             self.acknowledged[key] = move
             return
-        if answer["code"] != "database_down":
+        if answer["code"] not in ("database_down", "disk_full"):
             self.complaints.append(f"{key}: {answer}")
         self._leaving.wait(0.2)
 

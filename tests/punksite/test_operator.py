@@ -23,6 +23,24 @@ def test_healthz_names_what_is_down_by_any_host_name_and_plain_http(client, sett
     assert answer.status_code == 200 and "no-store" in answer["Cache-Control"]
 
 
+def test_healthz_notices_a_queue_that_has_stopped_moving(client, monkeypatch):
+    def health_after(seconds):
+        started, since = heartbeats._last_moved.get("live", (0, 0))
+        heartbeats._last_moved["live"] = started, since - seconds
+        redis.client().delete("moving:live")
+        for part in BACKGROUND:
+            heartbeats.beat(part)
+        return client.get("/healthz").json().get("detail", "ok")
+
+    monkeypatch.setattr(heartbeats, "_last_moved", {})
+    assert health_after(60) == "ok"  # An idle queue is not stuck.
+    redis.client().rpush("live", "a task")
+    assert health_after(2) == "ok"
+    assert health_after(60) == "Not moving: live."
+    monkeypatch.setattr(heartbeats.tasks, "all_total_count", [heartbeats.tasks.all_total_count[0] + 1])
+    assert health_after(60) == "ok"
+
+
 def test_metrics_are_off_without_a_token_and_need_it_with_one(client, settings):
     settings.PUNK_METRICS_TOKEN = ""
     assert client.get("/metrics", headers={"Authorization": "Bearer "}).status_code == 404
