@@ -44,6 +44,7 @@ class Pulse(models.Model):
     class Kind(models.TextChoices):
         WEB = "web"
         SWEEP = "sweep"
+        TOURNAMENTS = "event"
 
     name = models.CharField(primary_key=True, max_length=20)
     kind = models.CharField(max_length=5, choices=Kind)

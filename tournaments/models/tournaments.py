@@ -151,6 +151,10 @@ class Tournament(Settings):
         times = [self.starts_at, *self.round_times]
         return times[number - 1] if 1 <= number <= len(times) else None
 
+    def is_long_past(self, start: datetime, now: datetime) -> bool:
+        """Whether the players who came for this start have given up on it."""
+        return now - start > max(limits.LATEST_START, timedelta(seconds=self.move_seconds))
+
     def _faults(self) -> Iterator[tuple[str, str]]:
         yield from super()._faults()
         if self.starts_at is None:

@@ -92,7 +92,7 @@ def _is_litter(tournament: Tournament) -> bool:
 
 
 def _missed(tournament: Tournament, now: datetime) -> Tournament.Ended | None:
-    late = now - tournament.starts_at > max(limits.LATEST_START, timedelta(seconds=tournament.move_seconds))
+    late = tournament.is_long_past(tournament.starts_at, now)
     if late and tournament.entries.filter(kind=Entry.Kind.PERSON).exists():
         return Tournament.Ended.OUTAGE
     return None
