@@ -1,5 +1,6 @@
-# HTTPS, with a certificate that Caddy gets and renews. With PUNK_DOMAIN=punk.example.org in .env:
-#   docker compose -f docker-compose.yml -f docker-compose.https.yml up --build
+# HTTPS, with a certificate that Caddy gets and renews. Put these in .env, and every command uses this file:
+#   COMPOSE_FILE=docker-compose.yml:docker-compose.https.yml
+#   PUNK_DOMAIN=punk.example.org
 
 x-https: &https
   environment:
@@ -24,6 +25,7 @@ services:
     ports:
       - 80:80
       - 443:443
+    networks: [default, public]
     volumes:
       - certificates:/data
     depends_on:
@@ -31,6 +33,11 @@ services:
     healthcheck:
       test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 30s
+
+networks:
+  # On a network without IPv6, Docker relays IPv6 visitors from its own address, so they would share its limits.
+  public:
+    enable_ipv6: ${PUNK_IPV6:-true}
 
 volumes:
   certificates:

@@ -1,5 +1,5 @@
 # `docker compose up --build` serves the site on http://localhost:8000. Settings go in a file named .env.
-# For HTTPS, add docker-compose.https.yml. See docs/hosting.md.
+# For HTTPS, see docker-compose.https.yml and docs/hosting.md.
 name: punk
 
 x-punk: &punk

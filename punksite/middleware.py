@@ -2,6 +2,7 @@ import logging
 import time
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
@@ -19,6 +20,13 @@ _SLOW_SECONDS = 1
 _OPERATOR_VIEWS: dict[str, Callable[[HttpRequest], HttpResponse]] = {"/healthz": healthz, "/metrics": metrics}
 
 
+def _restore_port(request: HttpRequest) -> None:
+    """nginx's usual settings pass on the host without its port, and links made from it would lead nowhere."""
+    public = urlsplit(settings.PUNK_URL)
+    if public.port and public.netloc == f"{request.META.get('HTTP_HOST')}:{public.port}":
+        request.META["HTTP_HOST"] = public.netloc
+
+
 class OperatorMiddleware:
     """Logs requests, and answers probes. It goes first: a probe comes by any host name and by plain HTTP."""
 
@@ -32,11 +40,14 @@ class OperatorMiddleware:
             response = view(request)
             add_never_cache_headers(response)
             return response
+        _restore_port(request)
         started = time.monotonic()
         response = self.get_response(request)
         seconds = time.monotonic() - started
-        if settings.PUNK_ACCESS_LOG or seconds >= _SLOW_SECONDS:
-            level = logging.WARNING if seconds >= _SLOW_SECONDS else logging.INFO
+        # An outage is logged by itself, not by each request that it held up.
+        slow = seconds >= _SLOW_SECONDS and response.status_code != 503
+        if settings.PUNK_ACCESS_LOG or slow:
+            level = logging.WARNING if slow else logging.INFO
             line = (request.META.get("REMOTE_ADDR"), request.method, request.path, response.status_code)
             log.log(level, "%s %s %r %d in %d ms", *line, seconds * 1000, extra={"request": request})
         return response

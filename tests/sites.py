@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import signal
+import socket
 import subprocess
 import time
 from contextlib import suppress
@@ -30,6 +31,11 @@ def wait_for(condition, seconds=60, what="the condition", step=0.1):
     return value
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 def clean_environment():
     """This process's environment, less whatever points at another site."""
     ours = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE", "PUNK_", "_PUNK_")
@@ -43,7 +49,7 @@ class Site:
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.data = Path(folder) / "data"
         self.env = {**clean_environment(), "PUNK_DATA": str(self.data), "PUNK_THROTTLE": "off", **(env or {})}
-        self.port = 0
+        self.port, self.verify = 0, True
         self._log = Path(folder) / "site.log"
         self._punk, self._arguments, self._options = punk, arguments, {"cwd": folder, **options}
 
@@ -131,7 +137,9 @@ class Site:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         limits = httpx.Limits(max_keepalive_connections=0)
         base = f"{self.url}/api/v1/"
-        return httpx.Client(base_url=base, headers=headers, timeout=60, limits=limits, trust_env=False)
+        return httpx.Client(
+            base_url=base, headers=headers, timeout=60, limits=limits, verify=self.verify, trust_env=False
+        )
 
     def sign_up(self, username=None):
         """A new account's API client, which also has `username` and `token`. Its password is PASSWORD."""

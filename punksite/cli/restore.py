@@ -53,6 +53,7 @@ def main(argv: list[str]) -> int:
             database = Database(servers.database_url)
             if not (database.holds_a_site or database.is_empty):
                 raise LaunchError("the database holds something other than Punk, so it is left alone.")
+            database.require_right_to_restore()
             script = Path(scratch, "restore.sql")
             database.unpack(_fetch(arguments.file, Path(scratch)), script)
             # Processes remember games by their version, which is about to go backwards.

@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ _MAGIC = b"PGDMP"
 _OUR_TABLE = "games_table"
 _PORTABLE = ("--no-owner", "--no-privileges")
 _START_AFRESH = "SET client_min_messages = warning; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
+_RIGHTS = """
+    SELECT pg_has_role(nspowner, 'USAGE') AND has_database_privilege(current_database(), 'CREATE'),
+        quote_ident(current_user), quote_ident(current_database())
+    FROM pg_namespace WHERE nspname = 'public'
+"""
 
 
 def dated_name(prefix: str) -> str:
@@ -28,17 +34,38 @@ def _looks_like_backup(path: Path) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
+def _shares_sessions(url: str) -> bool:
+    """Whether a pooler is in between that passes a server's connection from one client to the next."""
+
+    def process(connection: psycopg.Connection[Any]) -> Any:
+        return connection.execute("SELECT pg_backend_pid()", prepare=False).fetchone()
+
+    connect = partial(psycopg.connect, url, autocommit=True, connect_timeout=10)
+    with connect() as one, connect() as other:
+        seen = [(process(one), process(one), process(other)) for _ in range(5)]
+    first, again, others = seen[0]
+    return len(set(seen)) > 1 or first != again or first == others
+
+
 class Database:
     def __init__(self, url: str) -> None:
+        url = os.environ.get("PUNK_BACKUP_DATABASE_URL") or url
         try:
             options: dict[str, Any] = conninfo_to_dict(url)
         except psycopg.ProgrammingError:
             raise LaunchError("DATABASE_URL is not a PostgreSQL address.") from None
         try:
+            # pg_dump and a restore empty their session's search path, which would break the site's queries.
+            if _shares_sessions(url):
+                raise LaunchError(
+                    "a backup or a restore can't go through a pooler in transaction mode. "
+                    "Set PUNK_BACKUP_DATABASE_URL to the address of PostgreSQL itself."
+                )
             with psycopg.connect(url, connect_timeout=10) as connection:
                 self._major = connection.info.server_version // 10_000
                 found = connection.execute("SELECT to_regclass(%s)", [_OUR_TABLE]).fetchone()
                 tables = connection.execute("SELECT 1 FROM pg_tables WHERE schemaname = 'public'").rowcount
+                self._rights = connection.execute(_RIGHTS).fetchone()
         except psycopg.OperationalError as error:
             raise LaunchError(f"can't reach PostgreSQL: {error}") from error
         self.holds_a_site, self.is_empty = found != (None,), tables == 0
@@ -46,6 +73,7 @@ class Database:
         self._environment = os.environ | (
             {"PGPASSWORD": options.pop("password")} if "password" in options else {}
         )
+        self._environment.setdefault("PGCONNECT_TIMEOUT", "10")
         self._target = f"--dbname={make_conninfo(**options)}"
 
     def _run(self, name: str, *arguments: str, failure: str, stdout: Any = subprocess.PIPE) -> bytes:
@@ -82,6 +110,15 @@ class Database:
         ):
             raise LaunchError(f"{backup} is a backup of something other than Punk.")
         self._run("pg_restore", *_PORTABLE, f"--file={script}", "--", str(backup), failure=failure)
+
+    def require_right_to_restore(self) -> None:
+        if self._rights and not self._rights[0]:
+            _, role, name = self._rights
+            raise LaunchError(
+                f"a restore replaces the schema public, which the role {role} may not do, so nothing was "
+                f"changed. As a superuser in that database, run:\n"
+                f"ALTER SCHEMA public OWNER TO {role}; GRANT CREATE ON DATABASE {name} TO {role};"
+            )
 
     def replace_with(self, script: Path) -> None:
         """In one transaction: a failure leaves the database as it was."""

@@ -1,7 +1,6 @@
 """Two of every process on one database, started by the commands in docker-compose.yml."""
 
 import signal
-import socket
 import subprocess
 from contextlib import ExitStack
 
@@ -15,15 +14,10 @@ from punksite.launcher.valkey import Valkey
 from tests.faults.audit import audit_games, audit_ratings
 from tests.faults.players import Player, open_table, play_out
 from tests.faults.storm import is_healthy
-from tests.sites import Site, wait_for
+from tests.sites import Site, free_port, wait_for
 
 SERVICES = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
 PARTS = [name for name, service in SERVICES.items() if "build" in service and name != "migrate"]
-
-
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def _on(machine, command):
@@ -47,7 +41,7 @@ def machines(tmp_path):
             stack.callback(server.process.stop)
             server.start()
         for machine in machines:
-            machine.port = _free_port()
+            machine.port = free_port()
             machine.url = f"http://127.0.0.1:{machine.port}"
         assert [process.wait() for process in [_start(each, "migrate") for each in machines]] == [0, 0]
         for machine in machines:

@@ -3,6 +3,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import psycopg
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.urls import reverse
@@ -82,11 +84,8 @@ def _fill(cast: Cast, variants: list[Variant], games: int, *, quiet: bool) -> di
 @contextmanager
 def _alone() -> Iterator[None]:
     """Two runs at once would each add what is missing."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(hashtext('demo'))")
-        if not cursor.fetchone()[0]:
+    # In a transaction of its own: behind a pooler, a session's lock could not be given back.
+    with psycopg.connect(settings.DATABASE_URL, dbname=connection.settings_dict["NAME"]) as holder:
+        if holder.execute("SELECT pg_try_advisory_xact_lock(hashtext('demo'))").fetchone() != (True,):
             raise CommandError("The demo is already being made by another run of this command.")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(hashtext('demo'))")
+        yield
