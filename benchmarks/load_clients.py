@@ -228,6 +228,6 @@ async def idle(api: Api, token: str, tabs: Tally) -> None:
             tabs.arriving.release()
 
     await tabs.arriving.acquire()
-    await api.listen("/ws/v1/events/", token, hear)
+    await api.listen("/ws/v1/events/?notifications=1", token, hear)
     tabs.errors["an idle tab's socket was closed"] += 1
     tabs.arriving.release()

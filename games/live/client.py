@@ -1,6 +1,7 @@
 """One connection's outgoing messages. Nobody waits for a client: one that falls behind is dropped."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
@@ -19,15 +20,21 @@ def encode(message: dict[str, Any]) -> str:
 
 
 class Client:
-    def __init__(self, identity: Identity) -> None:
-        self.identity = identity
+    def __init__(
+        self, identity: Identity, check_access: Callable[["Client"], Awaitable[None]] | None = None
+    ) -> None:
+        """With `check_access`, that is awaited before any news is written, and may close the client."""
+        self.identity, self.check_access = identity, check_access
+        self.checked_at, self._has_news = time.monotonic(), False
         # Writes a message at once and gives True, if the connection is ready for it.
         self.send_now: Callable[[str], bool] | None = None
         self._unsent: deque[str] = deque()
         self._wake = asyncio.Event()
         self._closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
-    def send(self, text: str) -> None:
+    def send(self, text: str, *, news: bool = True) -> None:
+        """A ping or a pong is no `news`."""
+        self._has_news |= news
         if not self._unsent and self.send_now and self.send_now(text):
             return
         if len(self._unsent) >= MOST_UNSENT:
@@ -68,6 +75,11 @@ class Client:
                 await self._wake.wait()
                 self._wake.clear()
                 while self._unsent:
+                    if self._has_news and self.check_access:
+                        self._has_news = False
+                        await self.check_access(self)
+                        if self._closed.done():
+                            return
                     await write(self._unsent[0])
                     self._unsent.popleft()  # Only now, or `send_now` could overtake it.
         except (OSError, RuntimeError):

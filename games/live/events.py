@@ -16,17 +16,18 @@ from django.utils.translation import gettext as _
 from games.live.client import Client, encode
 from games.live.hub import Hub
 from games.live.identity import identify
+from games.live.new_seats import NewSeats
 from games.live.room import Watcher
 from games.live.transport import serve_lines, serve_socket
 from games.models import Seat
 from games.services import announce
 from games.services.payload import rfc3339
-from games.services.state import load_table
+from games.services.state import TableState, load_table
 from notifications import live
 from notifications.services.sending import CHANNEL as INBOXES_CHANNEL
 from punkbase import broadcast, topics
 from punkbase.asgi import Receive, Send
-from punkbase.errors import NotSignedIn, Refusal, TooMany
+from punkbase.errors import NotFound, NotSignedIn, TooMany, Unavailable
 from punkbase.throttle import Bucket
 
 # Each nudge brings a request for a page, so watchers take turns: a crowd gets older lists, and play goes on.
@@ -65,23 +66,31 @@ class Follower:
         watcher = Watcher(self.client, on_done=done.set)
         async with self._hub.room(table_id) as room:
             try:
-                # If the database is down, the next check for missed seats tries again.
-                with suppress(Refusal):
-                    table = room.enter(watcher, await self._hub.database.run(partial(load_table, table_id)))
-                    if table["you"] is None:
-                        return
-                    if self._greeting is None:
-                        self.client.send(encode({"type": "table", "table": table}))
-                    else:
-                        self._greeting[table_id] = table
-                    if entered:
-                        entered.set()
-                    if table["status"] in ("waiting", "playing"):
-                        await done.wait()
+                table = room.enter(watcher, await self._load(table_id, entered))
+                if table["you"] is None:
+                    return
+                if self._greeting is None:
+                    self.client.send(encode({"type": "table", "table": table}))
+                else:
+                    self._greeting[table_id] = table
+                if entered:
+                    entered.set()
+                if table["status"] in ("waiting", "playing"):
+                    await done.wait()
+            except NotFound:
+                return
             finally:
                 room.leave(watcher)
                 if entered:
                     entered.set()
+
+    async def _load(self, table_id: str, entered: asyncio.Event | None) -> TableState:
+        while True:
+            with suppress(Unavailable):
+                return await self._hub.database.run(partial(load_table, table_id))
+            if entered:
+                entered.set()  # The greeting goes without this table.
+            await asyncio.sleep(2)
 
 
 class Events:
@@ -90,6 +99,7 @@ class Events:
         self._members: defaultdict[str, set[Follower]] = defaultdict(set)  # by channel
         self._nudged: set[str] = set()
         self._owed: dict[tuple[Follower, str], None] = {}  # in order of waiting
+        self._new_seats = NewSeats()
         hub.every(lambda: 4 if hub.bus.connected else 1, self._find_missed_seats)
         hub.every(1, self._pass_on_nudges)
         self._inboxes = live.Inboxes(hub.bus, hub.database.run)
@@ -104,12 +114,13 @@ class Events:
         user_id = identity.user_id
         if user_id is None and not socket and not watched:
             raise NotSignedIn(_("Sign in to follow your tables."))
-        follower, pings = Follower(self._hub, Client(identity)), Bucket(10, per_second=1)
+        follower = Follower(self._hub, Client(identity, self._hub.check_if_due))
+        pings = Bucket(10, per_second=1)
 
         async def pong(_message: str | bytes) -> None:
             with suppress(TooMany):
                 pings.hit()
-                follower.client.send(encode({"type": "pong", "now": rfc3339(time.time())}))
+                follower.client.send(encode({"type": "pong", "now": rfc3339(time.time())}), news=False)
 
         async with AsyncExitStack() as stack:
             stack.enter_context(self._hub.admit(follower.client))
@@ -117,13 +128,13 @@ class Events:
             for topic in watched:
                 channel = broadcast.TOPIC + topic
                 await stack.enter_async_context(self._member(channel, follower, self._nudge))
-            seats: list[tuple[int, str]] = []
+            table_ids: list[str] = []
             if user_id:
                 await stack.enter_async_context(
                     self._member(announce.user_channel(user_id), follower, self._seated)
                 )
-                seats = await self._hub.database.run(partial(_active_seats, [user_id]))
-            await follower.greet([table_id for _user, table_id in seats])
+                table_ids = await self._hub.database.run(partial(_active_tables, user_id))
+            await follower.greet(table_ids)
             # Only on request: older programs expect no other type of message.
             if user_id and request.GET.get("notifications") == "1":
                 stack.enter_context(self._inboxes.watch(user_id, identity.language, follower.client.send))
@@ -172,13 +183,10 @@ class Events:
             client.send(encode({"type": "changed", "topic": topic}))
 
     async def _find_missed_seats(self) -> None:
-        users = {each.client.identity.user_id for members in self._members.values() for each in members}
-        if user_ids := [user_id for user_id in users if user_id]:
-            for user_id, table_id in await self._hub.database.run(partial(_active_seats, user_ids)):
+        if self._members:
+            for user_id, table_id in await self._hub.database.run(self._new_seats.read):
                 self._seated(announce.user_channel(user_id), {"table": table_id})
 
 
-def _active_seats(user_ids: list[int]) -> list[tuple[int, str]]:
-    return list(
-        Seat.objects.filter(user__in=user_ids, active=True).order_by("id").values_list("user", "table")
-    )
+def _active_tables(user_id: int) -> list[str]:
+    return list(Seat.objects.filter(user=user_id, active=True).order_by("id").values_list("table", flat=True))

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -25,7 +26,8 @@ from punkbase.ids import short_id
 log = logging.getLogger(__name__)
 
 MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS = 64, 1000
-_ACCESS_SECONDS = 10
+_ACCESS_SECONDS, _CHECKED_AT_ONCE = 10, 200
+_QUIET_ROOMS_AT_ONCE = 100
 # A move that has waited this long makes an outage.
 _LONGEST_WAIT = 2
 
@@ -42,14 +44,12 @@ class Hub:
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def start(self) -> None:
-        await self.bus.listen(
-            announce.ACCESS_CHANNEL, lambda message: self.spawn(self._check_access(message["user"]))
-        )
+        await self.bus.listen(announce.ACCESS_CHANNEL, self._access_changed)
         self.spawn(self.bus.run())
         self.spawn(self.moves.run())
         self.every(clocks.PULSE_SECONDS, self._pulse)
         self.every(lambda: 2 if self.bus.connected else 0.25, self._find_rooms_behind)
-        self.every(_ACCESS_SECONDS, self._check_access)
+        self.every(_ACCESS_SECONDS, self._check_players)
         self.every(PRESENCE_SECONDS, self._repeat_presence)
         self.every(1, partial(self.database.run, metrics.flush))
 
@@ -137,7 +137,7 @@ class Hub:
 
     async def _repeat_presence(self) -> None:
         for count, room in enumerate(list(self._rooms.values()), 1):
-            if room.state and room.state.table.status in ("waiting", "playing"):
+            if room.state and room.state.table.status in ("waiting", "playing") and not room.is_quiet:
                 self.tell_presence(room)
             if count % 10 == 0:
                 await asyncio.sleep(0.05)
@@ -145,31 +145,54 @@ class Hub:
     async def _pulse(self) -> None:
         # Without Redis, reveals come late and bots are silent: that is an outage too.
         name, self._pulse_name = self._pulse_name, short_id()
-        if self.bus.connected and max(self.moves.longest_wait(), self._longest_http_wait()) < _LONGEST_WAIT:
-            await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name), tries=1)
+        waited = max(self.moves.longest_wait(), self._longest_http_wait())
+        if self.bus.connected and waited < _LONGEST_WAIT:
+            # Dated back, so that nobody times out whose move came in time and is still waiting.
+            await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name, waited), tries=1)
             # After any miss, however short, the old name goes stale and the clocks are given back.
             self._pulse_name = name
 
     async def _find_rooms_behind(self) -> None:
-        if not self._rooms:
+        busy, quiet = [], []
+        for table_id, room in self._rooms.items():
+            (quiet if room.is_quiet else busy).append(table_id)
+        # However many quiet rooms there are, they cost the same: a few take their turn, and go to the back.
+        for table_id in quiet[:_QUIET_ROOMS_AT_ONCE]:
+            self._rooms[table_id] = self._rooms.pop(table_id)
+            busy.append(table_id)
+        if not busy:
             return
-        stored = await self.database.run(partial(store.versions, list(self._rooms)))
+        stored = await self.database.run(partial(store.versions, busy))
         if self.bus.connected:
             # Most rooms that look behind have their message on its way.
             await asyncio.sleep(0.25)
         for table_id, version, waiting_bits in stored:
-            if (room := self._rooms.get(table_id)) and room.is_behind(version, waiting_bits):
-                room.reload()
+            if (found := self._rooms.get(table_id)) and found.is_behind(version, waiting_bits):
+                found.reload()
 
-    async def _check_access(self, user_id: int | None = None) -> None:
-        groups = self._by_user.values() if user_id is None else [self._by_user.get(user_id, set())]
-        if clients := [client for group in groups for client in group]:
-            lapsed = await self.database.run(
-                partial(identity.lapsed, [client.identity for client in clients])
-            )
-            for client in clients:
-                if client.identity in lapsed:
-                    client.close(ACCESS_ENDED)
+    async def check_if_due(self, client: Client) -> None:
+        """For a client that only listens: while it is told nothing, its access doesn't matter."""
+        if client.identity.user_id and time.monotonic() > client.checked_at + _ACCESS_SECONDS:
+            with suppress(Refusal):  # The database is down.
+                await self._check_access([client])
+
+    def _access_changed(self, message: dict[str, Any]) -> None:
+        if clients := self._by_user.get(message["user"]):
+            self.spawn(self._check_access(list(clients)))
+
+    async def _check_players(self) -> None:
+        clients = [client for group in self._by_user.values() for client in group if not client.check_access]
+        for start in range(0, len(clients), _CHECKED_AT_ONCE):
+            await self._check_access(clients[start : start + _CHECKED_AT_ONCE])
+            await asyncio.sleep(0.02)
+
+    async def _check_access(self, clients: list[Client]) -> None:
+        now = time.monotonic()
+        lapsed = await self.database.run(partial(identity.lapsed, [client.identity for client in clients]))
+        for client in clients:
+            client.checked_at = now
+            if lapsed and client.identity in lapsed:
+                client.close(ACCESS_ENDED)
 
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

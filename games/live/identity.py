@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+import orjson
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.core.handlers.asgi import ASGIRequest
 from django.utils import timezone
@@ -20,10 +20,22 @@ from rest_framework.exceptions import AuthenticationFailed
 
 from accounts.api.auth import BearerAuthentication
 from accounts.languages import browser_language
-from accounts.models import Token, User
-from punkbase import throttle
+from accounts.models import User
+from punkbase import sql, throttle
 from punkbase.errors import Forbidden, Invalid, NotSignedIn
 from punkbase.middleware import LIVE_REQUESTS, session_of
+
+_LAPSED = """
+    SELECT n FROM json_to_recordset(%s::json)
+        AS proof (n int, user_id bigint, token bigint, session text, hash text)
+    WHERE (
+        SELECT is_active AND CASE
+            WHEN token IS NOT NULL THEN (SELECT true FROM accounts_token WHERE id = token)
+            ELSE password = hash AND (SELECT expire_date > %s FROM django_session WHERE session_key = session)
+        END
+        FROM accounts_user WHERE id = proof.user_id
+    ) IS NOT TRUE
+"""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -84,20 +96,15 @@ def _check_origin(request: ASGIRequest) -> None:
 
 def lapsed(identities: Collection[Identity]) -> set[Identity]:
     """Those whose token, session, password or account is no longer good."""
-    users = User.objects.filter(pk__in={each.user_id for each in identities}, is_active=True)
-    passwords = dict(users.values_list("pk", "password"))
-    token_ids = {each.token_id for each in identities if each.token_id}
-    tokens = set(Token.objects.filter(pk__in=token_ids).values_list("pk", flat=True))
-    keys = {each.session_key for each in identities if each.session_key}
-    sessions = set(
-        Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now()).values_list("pk", flat=True)
-    )
-
-    def good(each: Identity) -> bool:
-        if each.user_id not in passwords:
-            return False
-        if each.token_id:
-            return each.token_id in tokens
-        return each.session_key in sessions and passwords[each.user_id] == each.password_hash
-
-    return {each for each in identities if not good(each)}
+    listed = list(identities)
+    proofs = [
+        {
+            "n": n,
+            "user_id": each.user_id,
+            "token": each.token_id,
+            "session": each.session_key,
+            "hash": each.password_hash,
+        }
+        for n, each in enumerate(listed)
+    ]
+    return {listed[n] for (n,) in sql.run(_LAPSED, [orjson.dumps(proofs).decode(), timezone.now()])}

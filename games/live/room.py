@@ -9,6 +9,7 @@ from typing import Any
 from games.live.client import NO_LONGER_VISIBLE, Client, encode
 from games.live.crowd import Crowd, Spawn
 from games.live.database import Database
+from games.pace import is_slow
 from games.running import Running, laid_from_json
 from games.services.payload import Payloads
 from games.services.state import TableState, key_opens, load_table
@@ -57,6 +58,12 @@ class Room:
     @property
     def _seated(self) -> list[int]:
         return [seat.user_id for seat in self.state.seats if seat.user_id] if self.state else []
+
+    @property
+    def is_quiet(self) -> bool:
+        """A slow table that only event streams follow, as the idle tabs of its players do."""
+        slow = self.state is not None and is_slow(self.state.table.move_seconds)
+        return slow and all(watcher.on_done for watcher in self._watchers)
 
     def is_behind(self, version: int, waiting_bits: int | None) -> bool:
         if self.state is None or self.state.version != version:

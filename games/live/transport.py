@@ -41,7 +41,7 @@ async def serve_lines(client: Client, receive: Receive, send: Send) -> None:
                     if (await receive())["type"] == "http.disconnect":
                         return
             except TimeoutError:
-                client.send(encode({"type": "ping"}))
+                client.send(encode({"type": "ping"}), news=False)
 
     def write(text: str) -> Awaitable[None]:
         return send({"type": "http.response.body", "body": text.encode() + b"\n", "more_body": True})

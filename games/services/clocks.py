@@ -36,7 +36,7 @@ _GIVE_BACK = """
 """
 
 
-def pulse(kind: Pulse.Kind, name: str) -> None:
+def pulse(kind: Pulse.Kind, name: str, seconds_ago: float = 0) -> None:
     """Says that this part works, first making good any silence of its own or of another of its kind."""
     now = timezone.now()
     stale = Pulse.objects.filter(kind=kind, at__lt=now - _STALE_AFTER[kind])
@@ -48,7 +48,10 @@ def pulse(kind: Pulse.Kind, name: str) -> None:
                 _give_back(since, now)
                 stale.delete()
         Pulse.objects.bulk_create(
-            [Pulse(name, kind, now)], update_conflicts=True, unique_fields=["name"], update_fields=["at"]
+            [Pulse(name, kind, now - timedelta(seconds=seconds_ago))],
+            update_conflicts=True,
+            unique_fields=["name"],
+            update_fields=["at"],
         )
 
 

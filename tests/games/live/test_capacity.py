@@ -1,0 +1,108 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+from websockets.exceptions import ConnectionClosed
+
+from accounts.models import Token
+from games.live import hub, identity
+from games.live.new_seats import NewSeats
+from games.models import LiveGame, Pulse
+from games.services import play, store, tables
+from punkbase import broadcast
+from tests import factories as make
+from tests.sites import wait_for
+
+
+def first_card(socket):
+    return socket.table()["view"]["hand"][0]
+
+
+def test_a_locked_game_holds_up_no_other(web):
+    locked, free = make.table(2), make.table(2)
+    held, other = (web.watch(table, make.seated(table)[0]) for table in (locked, free))
+    cards = [first_card(held), first_card(other)]
+
+    with transaction.atomic():
+        store.read(locked.id, lock=True)
+        held.send(type="move", turn=1, card=cards[0])
+        other.send(type="move", turn=1, card=cards[1])
+        assert other.next("ack") and not locked.moves.exists()
+
+    assert held.next("ack") and locked.moves.get().card == cards[0]
+
+
+def test_when_moves_are_kept_waiting_the_clocks_are_given_back(web, monkeypatch):
+    monkeypatch.setattr(hub, "_LONGEST_WAIT", 0.1)
+    table, make_moves, unstuck = make.table(2), play.make_moves, threading.Event()
+    monkeypatch.setattr(play, "make_moves", lambda attempts: unstuck.wait(20) and make_moves(attempts))
+    player = web.watch(table, make.seated(table)[0])
+    started = LiveGame.objects.get().clock_starts_at
+    name = wait_for(lambda: Pulse.objects.filter(name=web.app._hub._pulse_name).first()).name
+
+    player.send(type="move", turn=1, card=first_card(player))
+    wait_for(lambda: web.app._hub.moves.longest_wait() > 1)
+    unstuck.set()
+
+    assert player.next("ack")
+    wait_for(lambda: not Pulse.objects.filter(name=name).exists(), 20)
+    assert LiveGame.objects.get().clock_starts_at > started
+
+
+def test_an_idle_tab_is_not_checked_until_there_is_news_for_it(start_web, monkeypatch):
+    monkeypatch.setattr(hub, "_ACCESS_SECONDS", 0.05)
+    checked, lapsed = [], identity.lapsed
+    monkeypatch.setattr(
+        identity, "lapsed", lambda some: checked.extend(each.user_id for each in some) or lapsed(some)
+    )
+    web, table = start_web(), make.table(2)
+    idler, player = make.seated(table)
+    tab = web.open("/ws/v1/events/", idler)
+    tab.next("hello")
+    web.watch(table, player)
+    Token.objects.filter(user=idler).delete()  # with no message, as if that were lost
+
+    wait_for(lambda: checked.count(player.pk) > 2)
+    tab.send(type="ping")
+    assert tab.next("pong") and idler.pk not in checked
+
+    make.play_turn(table)
+    with pytest.raises(ConnectionClosed) as closed:
+        tab.next()
+    assert closed.value.rcvd.code == 4401
+
+
+def test_slow_tables_that_only_idle_tabs_follow_take_turns_to_be_checked(web, monkeypatch):
+    monkeypatch.setattr(hub, "_QUIET_ROOMS_AT_ONCE", 1)
+    asked, versions = [], store.versions
+    monkeypatch.setattr(store, "versions", lambda ids: asked.append(ids) or versions(ids))
+    me = make.user()
+    slow = [make.table([me, make.user()], move_seconds=86400) for _ in range(2)]
+    tab = web.open("/ws/v1/events/", me)
+    tab.next("hello")
+    monkeypatch.setattr(broadcast, "publish_now", lambda name, message: None)
+
+    for table in slow:
+        make.play_turn(table)
+
+    assert {tab.table()["id"] for _ in slow} == {table.id for table in slow}
+    assert [len(ids) for ids in asked[-2:]] == [1, 1]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_seat_that_commits_after_a_later_one_is_still_found_and_old_ones_are_not_read_again():
+    seats, variant, late = NewSeats(), make.variant(), make.user()
+
+    def elsewhere():
+        make.table(2)
+        found = [seats.read() for _ in range(3)]
+        connection.close()
+        return found
+
+    with ThreadPoolExecutor(1) as thread, transaction.atomic():
+        table = tables.open_table(late, variant, 4)
+        assert [len(found) for found in thread.submit(elsewhere).result()] == [2, 2, 2]
+
+    assert (late.pk, table.id) in seats.read()
+    wait_for(lambda: not seats.read(), 20)
