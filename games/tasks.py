@@ -5,7 +5,7 @@ from punkbase.tasks import task
 task("games.move_bots", queue="live")(house.move_bots_or_queue)
 task("games.sweep_clocks", queue="live", every=1)(clocks.sweep)
 job("games.move_bots_in_turn")(house.move_bots)
-job("games.play_out")(house.play_out)
+job("games.play_out")(house.play_slice)
 task("games.deliver_ending")(endings.deliver)
 task("games.deliver_missed_endings", every=5)(endings.deliver_missed)
 task("games.expire_tables", every=30)(tables.expire_unfilled)

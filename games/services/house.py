@@ -1,6 +1,7 @@
 """House bots' moves. These run in workers, and a bot is given its seat's view and nothing else."""
 
 import logging
+import math
 import time
 
 from django.conf import settings
@@ -41,9 +42,14 @@ def move_bots(table_id: str) -> None:
             _lay(running, moves)
 
 
-def play_out(table_id: str) -> None:
-    """Plays a slice of a game in which only house bots are left. Storing it orders the next slice."""
-    until = time.monotonic() + _SLICE_SECONDS
+def play_slice(table_id: str) -> None:
+    """Storing the game orders the next slice."""
+    play_out(table_id, _SLICE_SECONDS)
+
+
+def play_out(table_id: str, seconds: float = math.inf) -> None:
+    """Plays a game in which only house bots are left, to its end or for `seconds`, in one transaction."""
+    until = time.monotonic() + seconds
     with turns.locked(table_id) as running:
         while running is not None and running.bots_alone and not running.over:
             _lay(running, _choose(table_id, running))
