@@ -38,7 +38,7 @@ ARENA_BREAK = timedelta(seconds=4)
 ARRIVAL_SECONDS = 5
 
 # People wait this long for a league's draw. Then their round is seated by itself, which is quick.
-WAIT_FOR_DRAW = timedelta(seconds=3)
+WAIT_FOR_DRAW = timedelta(seconds=2)
 WAIT_FOR_RETURNS = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(days=7)
 # After an outage, an event that is later than this no longer starts: its players have gone.
