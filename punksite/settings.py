@@ -40,6 +40,7 @@ DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 
 INSTALLED_APPS = [
     *APPS,
+    "punkbase.host",
     "punkbase.jobs",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -34,5 +34,6 @@ urlpatterns = [
         cache_control(no_cache=True)(JavaScriptCatalog.as_view(packages=["punksite"])),
         name="javascript-catalog",
     ),
+    path("", include("punkbase.host.urls")),
     *_routes("", "urls"),
 ]

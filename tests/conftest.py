@@ -3,6 +3,7 @@
 The servers come from tests/servers.py.
 """
 
+import math
 from collections import deque
 
 import pytest
@@ -11,6 +12,8 @@ from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
+from punkbase.host import site
+from punkbase.host.models import SiteSettings
 from tests import lock_order
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
@@ -54,6 +57,13 @@ def worker(monkeypatch):
     worker = Worker()
     monkeypatch.setattr(tasks, "_send", lambda name, ids, queue, countdown: worker.sent.append((name, ids)))
     return worker
+
+
+@pytest.fixture(autouse=True)
+def _default_site_settings(monkeypatch):
+    """They never go stale, so that a page's count of queries doesn't depend on the clock."""
+    monkeypatch.setattr(site, "FRESH_SECONDS", math.inf)
+    site.remember(SiteSettings())
 
 
 @pytest.fixture(autouse=True)

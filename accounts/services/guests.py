@@ -14,6 +14,7 @@ from accounts.services import _rows, limits
 from accounts.services.closing import close_account
 from accounts.services.locks import USERS
 from punkbase import csrf
+from punkbase.host import site
 from punkbase.once import receipts
 from punkbase.throttle import client_address
 
@@ -37,6 +38,7 @@ def start_guest(request: HttpRequest) -> User:
 
 
 def _new_guest(request: HttpRequest) -> User:
+    site.require_guests_open()
     limits.GUESTS.hit(client_address(request))
     guest = User(kind=User.Kind.GUEST)
     guest.set_unusable_password()

@@ -13,11 +13,13 @@ from accounts.services import _rows, limits
 from accounts.services.passwords import check_new_password
 from accounts.signals import account_renamed
 from punkbase.errors import Conflict, Invalid
+from punkbase.host import site
 from punkbase.throttle import client_address
 
 
 def sign_up(request: HttpRequest, username: str, password: str) -> User:
     """Register a person. A guest keeps their row, and with it their games."""
+    site.require_sign_up_open()
     guest = request.user if isinstance(request.user, User) and request.user.is_guest else None
     username = check_new_name(username)
     check_new_password(password, username)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from punkbase import batches
 from punkbase.errors import Conflict
+from punkbase.host import site
 from punkbase.mail import smtp
 from punkbase.mail.smtp import Letter
 from punkbase.models import Mail
@@ -83,7 +84,7 @@ def _attempt(mail: Mail) -> None:
         with translation.override(mail.language):
             letter = _composers[mail.kind](mail)
         if letter:
-            smtp.send(mail.address, letter)
+            smtp.send(mail.address, _signed(letter))
     except smtp.NotSent as refusal:
         _note_failure(mail, str(refusal), final=refusal.final)
     except Exception as error:
@@ -92,6 +93,15 @@ def _attempt(mail: Mail) -> None:
     else:
         status = Mail.Status.SENT if letter else Mail.Status.NEEDLESS
         Mail.objects.filter(pk=mail.pk).update(status=status, due_at=None)
+
+
+def _signed(letter: Letter) -> Letter:
+    """With the name and the contact that the host has given the site, if any."""
+    host = site.current()
+    if not (host.has_own_name or host.contact):
+        return letter
+    subject = f"[{host.name}] {letter.subject}" if host.has_own_name else letter.subject
+    return Letter(subject, f"{letter.body}\n\n-- \n{host.name}\n{host.contact}".rstrip())
 
 
 def _note_failure(mail: Mail, error: str, *, final: bool) -> None:
