@@ -27,6 +27,8 @@ PURE = [
     "punksite.launcher",
     "ratings.formula",
     "ratings.ladders",
+    "ratings.plain",
+    "ratings.sheets",
     "tournaments.formats",
     "tournaments.recurrence",
     "tournaments.scoring",

@@ -15,9 +15,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ratings.club.ladder import Ladder
-from ratings.club.reader import read_games
 from ratings.pairs import HISTORY_GAMES, MAIN, History, Pair, PastGame, Player, opponents_on, weigh
+from ratings.plain import Ladder
+from ratings.sheets import read_sheet
 from ratings.standing import Standing, apply_game
 
 CHEAT = 1_000_000
@@ -76,9 +76,8 @@ def simulated_league(players: int, games: int, spread: float = 25) -> Iterator[G
 
 def recorded_league(path: Path) -> Iterator[Game]:
     users: dict[str, int] = defaultdict(itertools.count(1).__next__)
-    with path.open("rb") as file:
-        for game in read_games(file):
-            yield [Player("person", place, user=users[name]) for name, place in game.places.items()]
+    for game in read_sheet(path.read_bytes(), needs_dates=False).games:
+        yield [Player("person", place, user=users[name]) for name, place in game.places.items()]
 
 
 def farm(accounts: int, size: int, *, forfeit: bool = False, seasoned: bool = False) -> Iterator[Game]:

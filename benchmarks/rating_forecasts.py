@@ -19,9 +19,9 @@ from typing import Any, Protocol
 from openskill.models import PlackettLuce
 from tqdm import tqdm
 
-from ratings.club.ladder import Ladder
-from ratings.club.reader import read_games
 from ratings.formula import pair_score
+from ratings.plain import Ladder
+from ratings.sheets import read_sheet
 
 Places = Mapping[str, int]
 
@@ -94,8 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="+", type=Path)
     for path in parser.parse_args().files:
-        with path.open("rb") as file:
-            games = [game.places for game in read_games(file)]
+        games = [game.places for game in read_sheet(path.read_bytes(), needs_dates=False).games]
         grid = itertools.product((0.5, 1, 1.5, 2.2, 3.2), (0, 0.02), (1, 2, 3, 4.5))
         systems: list[tuple[str, Callable[[], System]]] = [
             ("Elo, K = 32", partial(Elo, k=32)),

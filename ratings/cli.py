@@ -1,18 +1,34 @@
-"""`punk rate`: rate a club's results from a CSV file."""
+"""`punk rate`: rate a club's results from a score sheet."""
 
 import argparse
 import csv
 import io
-import itertools
 import os
+import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 
 from tqdm import tqdm
 
-from ratings.club.ladder import Ladder
-from ratings.club.reader import ClubGame, read_games
-from ratings.club.text import ResultsError
+from ratings.plain import Ladder
+from ratings.sheets import MOST_BYTES, OPTIONS, Question, Sheet, SheetError, SheetGame, read_sheet
+
+_MOST_ROWS = 4_000_000
+_HELP = {
+    "numbers": "what numbers without a heading of their own are",
+    "dates": "whether 03/04 has the day or the month first",
+    "parts": "whether several results under one game's name are separate games",
+    "encoding": "the text's encoding, if the guess is wrong",
+    "year": "the year of dates that have none",
+    "tab": "which tab of a workbook to read",
+}
+_HINTS = {
+    "dates": " (say which with --dates dmy or --dates mdy; the ladder is the same)",
+    "year": " (give it with --year; the ladder is the same)",
+    "date_order": "; games are rated in file order",
+    "code_page": " (--encoding names another)",
+}
 
 
 def main(argv: Sequence[str]) -> int:
@@ -20,57 +36,60 @@ def main(argv: Sequence[str]) -> int:
         prog="punk rate",
         description="Rate results in file order with the site's formula and print the ladder.",
     )
-    parser.add_argument(
-        "file", metavar="FILE.csv", help="rows of game, player and place; - is standard input"
-    )
+    parser.add_argument("file", metavar="FILE.csv", help="a score sheet, as CSV or xlsx; - is standard input")
     parser.add_argument(
         "--forecasts",
         action="store_true",
         help="print game,player,opponent,p instead: each pair's expected score before its game",
     )
+    for name, choices in OPTIONS.items():
+        parser.add_argument(f"--{name}", choices=choices or None, help=_HELP[name])
     options = parser.parse_args(argv)
     try:
-        games = _read(options.file)
-    except (OSError, ResultsError) as error:
+        sheet = _read(options.file, vars(options))
+    except (OSError, SheetError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
-        print(f"{options.file}: {reason}", file=sys.stderr)
+        print(
+            f"{options.file}: {_with_flags(error) if isinstance(error, Question) else reason}",
+            file=sys.stderr,
+        )
         return 1
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # names must survive an ASCII locale
-    _warn_of_split_game(options.file, games)
+    _warn(options.file, sheet)
     try:
         if options.forecasts:
-            _print_forecasts(games)
+            _print_forecasts(sheet.games)
         else:
-            _print_ladder(games)
+            _print_ladder(sheet.games)
         sys.stdout.flush()
     except BrokenPipeError:  # `| head`; Python would complain again as it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
-def _read(path: str) -> list[ClubGame]:
-    if path == "-":
-        return read_games(sys.stdin.buffer)
-    with open(path, "rb") as file:
-        return read_games(file)
+def _read(path: str, options: Mapping[str, str]) -> Sheet:
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    # Games are rated in file order, so their dates don't matter.
+    return read_sheet(data, options, needs_dates=False, most_rows=_MOST_ROWS)
 
 
-def _warn_of_split_game(path: str, games: list[ClubGame]) -> None:
-    """A row added late is fine, but a number used for two games is not, and they look alike."""
-    for game, following in itertools.pairwise(games):
-        if (last := max(game.lines.values())) > min(following.lines.values()):
-            print(
-                f"{path}: line {last}: game {game.name} goes on after other games; "
-                "all its rows are rated as one game",
-                file=sys.stderr,
-            )
-            return
+def _with_flags(question: Question) -> str:
+    flags = (f"--{question.option} {shlex.quote(choice)}" for choice in question.choices)
+    return f"{question}; say which with {' or '.join(flags)}"
 
 
-def _print_ladder(games: list[ClubGame]) -> None:
-    ladder = Ladder()
+def _warn(path: str, sheet: Sheet) -> None:
+    for warning in sheet.warnings:
+        print(f"{path}: {warning}{_HINTS.get(warning.code, '')}", file=sys.stderr)
+    for names in sheet.look_alikes:
+        print(f"{path}: {' and '.join(names)} look like one player, but are rated apart", file=sys.stderr)
+
+
+def _print_ladder(games: list[SheetGame]) -> None:
+    ladder = Ladder[str]()
     for game in tqdm(games, unit="game", delay=1, leave=False, disable=None):
         ladder.rate(game.places)
     width = max(map(len, ["Player", *ladder.skills]))
@@ -79,8 +98,8 @@ def _print_ladder(games: list[ClubGame]) -> None:
         print(f"{rank:>4}  {name:<{width}}  {rating:>6.1f}  {deviation:>9.1f}  {played:>5}")
 
 
-def _print_forecasts(games: list[ClubGame]) -> None:
-    ladder = Ladder()
+def _print_forecasts(games: list[SheetGame]) -> None:
+    ladder = Ladder[str]()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["game", "player", "opponent", "p"])
     for game in games:

@@ -6,9 +6,9 @@ from django.utils import timezone
 from games.bots.strength import RATINGS
 from games.models import Ending
 from ratings import formula, tasks
-from ratings.club.ladder import Ladder
 from ratings.formula import NEWCOMER
 from ratings.models import Change, RatedGame, Rating
+from ratings.plain import Ladder
 from ratings.services import _store, ledger
 from ratings.services.current import current_ratings
 from tests import factories as make

@@ -9,16 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratings import cli
-from ratings.club import reader
-from ratings.club.text import ResultsError
+from ratings.sheets import MOST_BYTES, SheetError, read_sheet
 
 CLEAN = "game,player,place\n1,Đorđe,1\n1,Miloš Šarić,2\n1,Žana,2\n2,Žana,1\n2,Đorđe,2\n"
 GAMES = [("1", {"Đorđe": 1, "Miloš Šarić": 2, "Žana": 2}), ("2", {"Žana": 1, "Đorđe": 2})]
 
 
 def read(data):
-    file = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return [(game.name, game.places) for game in reader.read_games(file)]
+    sheet = read_sheet(data.encode() if isinstance(data, str) else data)
+    return [(game.name, game.places) for game in sheet.games]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250"])
@@ -77,13 +76,13 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
     ids=lambda value: repr(value)[-30:],
 )
 def test_a_fault_gets_a_message_that_names_it(data, message):
-    with pytest.raises(ResultsError, match=message):
+    with pytest.raises(SheetError, match=message):
         read(data)
 
 
 def test_an_oversized_file_is_refused():
-    with pytest.raises(ResultsError, match="larger than 20 MB"):
-        read(bytes(reader.MOST_BYTES + 1))
+    with pytest.raises(SheetError, match="larger than 20 MB"):
+        read(bytes(MOST_BYTES + 1))
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
@@ -97,7 +96,7 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(at, cut, junk, enco
     data = CLEAN.encode(encoding)
     try:
         games = read(data[:at] + junk + data[at + cut :])
-    except ResultsError as error:
+    except SheetError as error:
         assert str(error)
     else:
         assert all(len(places) >= 2 and min(places.values()) >= 1 for _, places in games)

@@ -1,0 +1,22 @@
+"""Reads score sheets as clubs keep them, in CSV or xlsx. It needs no Django and no database."""
+
+from ratings.sheets.games import SheetGame
+from ratings.sheets.limits import MOST_BYTES, MOST_ROWS
+from ratings.sheets.messages import Message, Question, SheetError
+from ratings.sheets.names import match_names, name_key
+from ratings.sheets.options import OPTIONS
+from ratings.sheets.reader import Sheet, read_sheet
+
+__all__ = [
+    "MOST_BYTES",
+    "MOST_ROWS",
+    "OPTIONS",
+    "Message",
+    "Question",
+    "Sheet",
+    "SheetError",
+    "SheetGame",
+    "match_names",
+    "name_key",
+    "read_sheet",
+]

@@ -1,0 +1,230 @@
+"""Sheets with a row for each player of each game. The hard part is which rows make a game."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from games.engine.rules import MAX_HANDS
+from ratings.sheets.dates import is_date
+from ratings.sheets.games import Draft, Line, settle_numbers
+from ratings.sheets.header import FIGURES, Header
+from ratings.sheets.headings import is_total
+from ratings.sheets.limits import MOST_PLAYERS
+from ratings.sheets.messages import SheetError
+from ratings.sheets.names import name_key
+from ratings.sheets.options import Reading
+from ratings.sheets.text import Row
+from ratings.sheets.values import is_absent, is_number, is_ranking, is_yes, place_in
+
+_NOWHERE = -1  # a column that no row has
+_FIRST_NAMES = ("name", "first name", "ime", "име")
+
+
+class _Entry(NamedTuple):
+    position: int
+    line: Line
+    game: str
+    # The date, time and table, then the round and whatever else says which game this is.
+    setting: tuple[str, ...]
+    cells: dict[int, str]
+
+
+_Group = list[_Entry]
+
+
+def read(header: Header, rows: Sequence[Row], reading: Reading) -> list[Draft]:
+    columns = _Columns(header)
+    named: dict[str, _Group] = defaultdict(list)
+    for entry in _entries(header, columns, rows):
+        named[name_key(entry.game)].append(entry)
+    groups = [
+        part
+        for group in named.values()
+        for each in _by_setting(group, reading)
+        for part in _parts(each, columns, reading)
+    ]
+    groups.sort(key=lambda group: group[0].position)
+    repeats = len(groups) > len(named)
+    drafts = []
+    for number, group in enumerate(groups, 1):
+        first, lines = group[0], [entry.line for entry in group]
+        name = (
+            " / ".join(filter(None, (*first.setting[:2], *first.setting[:1:-1], first.game)))
+            if repeats
+            else ""
+        )
+        name = name or first.game or str(number)
+        annulled = is_yes(first.cells.get(columns.annulled, ""))
+        if annulled and not any(line.place for line in lines):
+            reading.warnings.add("unplayed", first.line.row, game=name)
+            continue
+        if annulled:
+            reading.warnings.add("annulled", first.line.row, game=name)
+        if group[-1].position - first.position >= len(group):
+            reading.warnings.add("goes_on", group[-1].line.row, game=name)
+        drafts.append(Draft(name, first.setting[0], first.setting[1], lines))
+    return settle_numbers(drafts, reading) if columns.unclear else drafts
+
+
+class _Columns:
+    def __init__(self, header: Header) -> None:
+        def find(role: str, *, only_one: bool = False) -> int:
+            column = header.column(role, only_one=only_one)
+            return _NOWHERE if column is None else column
+
+        self.game, self.player, self.place = (
+            find(role, only_one=True) for role in ("game", "player", "place")
+        )
+        self.points = find("points", only_one=self.place == _NOWHERE)
+        self.unclear = self.place == self.points == _NOWHERE
+        if self.unclear:
+            self.points = find("result", only_one=True)
+        self.surname = find("surname") if header.row.cells[self.player].lower() in _FIRST_NAMES else _NOWHERE
+        self.forfeit, self.annulled = find("forfeit"), find("annulled")
+        day = header.date_column()
+        clock = find("time")
+        self.setting = [_NOWHERE if day is None else day, _NOWHERE if clock == day else clock, find("table")]
+        self.setting += [column for column in reversed(header.columns("part")) if column != day]
+        used = {self.game, self.player, self.surname, *self.setting, *header.columns(*FIGURES)}
+        self.others = [column for column in header.headings if column not in used][:20]
+
+
+def _entries(header: Header, columns: _Columns, rows: Sequence[Row]) -> Iterator[_Entry]:
+    figure = columns.points if columns.place == _NOWHERE else columns.place
+    rows = [row for row in rows if is_number(row.cells.get(figure, "")) or not header.is_repeated_in(row)]
+    # A merged cell names its game once. Where two rows running name one game, a blank is a slip.
+    names = [row.cells.get(columns.game) for row in rows]
+    merged = not any(name and name == following for name, following in itertools.pairwise(names))
+    game, setting, position = "", ("",) * len(columns.setting), 0
+    for row in rows:
+        cells = row.cells
+        player = cells.get(columns.player, "")
+        if not player and figure not in cells:  # a subheading or a footer
+            label = next(iter(cells.values()))
+            if len(cells) == 1 and columns.setting[0] == _NOWHERE and is_date(label):
+                setting = (label, *setting[1:])
+                continue
+        elif _is_total(row, columns):
+            continue
+        # A note beside a row is harmless, but a number there was pushed out of its column.
+        if row.width > header.row.width and any(
+            place_in(cells[at]) for at in cells if at >= header.row.width
+        ):
+            raise SheetError("extra_cells", row.number)
+        game = cells.get(columns.game) or (game if merged else "")
+        setting = tuple(map(cells.get, columns.setting, setting))
+        if not player and figure not in cells:
+            continue
+        if not game and columns.game != _NOWHERE:
+            raise SheetError("no_game", row.number)
+        if cells.get(figure) and is_absent(cells[figure]) and not is_yes(cells.get(columns.forfeit, "")):
+            continue
+        if player and columns.surname in cells:
+            player += " " + cells[columns.surname]
+        place = None if columns.place == _NOWHERE else cells.get(columns.place, "")
+        line = Line(
+            row.number, player, place, cells.get(columns.points, ""), is_yes(cells.get(columns.forfeit, ""))
+        )
+        yield _Entry(position := position + 1, line, game, setting, cells)
+
+
+def _is_total(row: Row, columns: _Columns) -> bool:
+    """A player can be called Max, but then the row has a game or a place."""
+    if columns.player in row.cells:
+        return (
+            columns.game not in row.cells
+            and columns.place not in row.cells
+            and row.cells[columns.player].lower().rstrip(":") in ("total", "ukupno", "укупно")
+        )
+    return any(map(is_total, row.cells.values()))
+
+
+def _by_setting(group: _Group, reading: Reading) -> list[_Group]:
+    """Game 1 of another day, round or table is another game."""
+    if all(entry.setting == group[0].setting for entry in group):
+        return [group]
+    parts = _split(group, lambda entry: tuple(map(name_key, entry.setting)))
+    if any(len(part) == 1 for part in parts):
+        # Each row may have been given the time at which it was typed.
+        parts = _split(group, lambda entry: (entry.setting[0][:10], *map(name_key, entry.setting[2:])))
+    tables = {part[0].setting[2] for part in parts}
+    if len(parts) == 1 or sum(map(_could_be_game, parts)) > 1 or len(tables) > 1 or _has_repeats(group):
+        return parts
+    reading.warnings.add("differs", parts[1][0].line.row, game=group[0].game)
+    return [group]
+
+
+def _parts(group: _Group, columns: _Columns, reading: Reading) -> list[_Group]:
+    """Rows that nothing known tells apart may still be several games. Only the user can say."""
+    for parts in _ways_to_split(group, columns):
+        if len(parts) > 1 and all(_could_be_game(part) and not _has_repeats(part) for part in parts):
+            first = group[0]
+            answer = reading.answer(
+                "parts", parts[1][0].line.row, game=(first.game or first.setting[0] or "1")[:40]
+            )
+            return parts if answer == "separate" else [group]
+    return [group]
+
+
+def _ways_to_split(group: _Group, columns: _Columns) -> Iterator[list[_Group]]:
+    if len(group) < 4:
+        return
+    places = _places(group)
+    if columns.place != _NOWHERE and (places.count(1) < 2 or is_ranking(places)):
+        return
+    if group[-1].position - group[0].position >= len(group):  # other games lie between
+        yield _runs(group, lambda at, entry: entry.position - at)
+    if columns.game == _NOWHERE or len(group) > 5:
+        yield _runs(group, lambda at, entry: entry.line.row - entry.position)  # blank rows or subheadings do
+    if len(group) > 5:
+        for column in columns.others:
+            parts = _split(group, lambda entry, column=column: entry.cells.get(column))  # type: ignore[misc]
+            if all(len(part) > 2 for part in parts):
+                yield parts
+    if columns.place != _NOWHERE and (len(group) > 5 or columns.game == _NOWHERE):
+        yield _rankings(group, places)
+
+
+def _rankings(group: _Group, places: list[int]) -> list[_Group]:
+    """The group cut into runs that each hold one game's places, with the fewest ties, if it can be."""
+    best = {0: (0, 0)}  # by where a run ends: the ties so far, and where it starts
+    for end in range(2, len(group) + 1):
+        cuts = [
+            (best[start][0] + len(run) - len(set(run)), start)
+            for start in range(end - 2, max(0, end - MAX_HANDS) - 1, -1)
+            if start in best and is_ranking(run := places[start:end])
+        ]
+        if cuts:
+            best[end] = min(cuts, key=lambda cut: cut[0])
+    parts, end = [], len(group)
+    while end and end in best:
+        parts.append(group[best[end][1] : end])
+        end = best[end][1]
+    return parts[::-1]
+
+
+def _runs(group: _Group, key: Callable[[int, _Entry], int]) -> list[_Group]:
+    return [
+        [entry for _at, entry in run]
+        for _key, run in itertools.groupby(enumerate(group), lambda each: key(*each))
+    ]
+
+
+def _split(group: _Group, key: Callable[[_Entry], Hashable]) -> list[_Group]:
+    parts: dict[Hashable, _Group] = defaultdict(list)
+    for entry in group:
+        parts[key(entry)].append(entry)
+    return list(parts.values())
+
+
+def _places(group: _Group) -> list[int]:
+    return [place_in(entry.line.place or "") or 0 for entry in group]
+
+
+def _could_be_game(part: _Group) -> bool:
+    return 1 < len(part) <= MOST_PLAYERS and (part[0].line.place is None or 1 in _places(part))
+
+
+def _has_repeats(group: _Group) -> bool:
+    return len({name_key(entry.line.player) for entry in group}) < len(group)

@@ -1,0 +1,46 @@
+"""Places and points, as people write them."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+# 2, 2., 2.0, 2,00, 2nd, and the shared places =2, 2= and T2.
+_PLACE = re.compile(r"[=t#'+]?0*([1-9]\d{0,3})(?:[.,]0{0,2}|\.0+|st|nd|rd|th|=)?", re.IGNORECASE)
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
+# Three decimals are refused: 1.234 may be a thousand or one.
+_POINTS = re.compile(r"'?([-+]?\d{1,7})(?:[.,](\d{0,2}|0{4,20}))?")
+_ABSENT = frozenset(
+    {"-", "--", "---", "–", "—", "−", "/", "x", "х", "×", ".", "n/a", "na", "#n/a", "null", "none"}
+)
+_YES = frozenset({"1", "1.0", "1.00", "yes", "y", "true", "x", "da", "да"})
+
+
+@lru_cache(maxsize=256)
+def place_in(cell: str) -> int | None:
+    if match := _PLACE.fullmatch(cell):
+        return int(match[1])
+    return _ROMAN.index(numeral) + 1 if (numeral := cell.removesuffix(".")) in _ROMAN else None
+
+
+@lru_cache(maxsize=256)
+def points_in(cell: str) -> float | None:
+    match = _POINTS.fullmatch(cell.replace("−", "-"))
+    return float(f"{match[1]}.{match[2] or 0}") if match else None
+
+
+def is_number(cell: str) -> bool:
+    return points_in(cell) is not None or place_in(cell) is not None
+
+
+def is_absent(cell: str) -> bool:
+    return not cell or cell.lower() in _ABSENT
+
+
+def is_yes(cell: str) -> bool:
+    return cell.lower() in _YES
+
+
+def is_ranking(places: Collection[int]) -> bool:
+    """Whether these are one whole game's places, where a tie for first is followed by third."""
+    ordered = sorted(places)
+    return all(place == ordered.index(place) + 1 for place in ordered)
