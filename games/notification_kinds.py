@@ -1,11 +1,13 @@
 """What players are told about their tables."""
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import F, OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from games.models import Seat, Table
+from games.pace import is_slow
 from notifications import kinds
 from notifications.kinds import Facts, Kind
 
@@ -13,11 +15,13 @@ from notifications.kinds import Facts, Kind
 def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
     """The public ones and the reader's own, each with its turn and with how the reader's seat stands."""
     own = Seat.objects.filter(table=OuterRef("pk"), user=reader)
+    others = Seat.objects.filter(table=OuterRef("pk")).exclude(user=reader).order_by("id")
     tables = Table.objects.filter(
         pk__in=ids
     ).annotate(
         seat_forfeit=Subquery(own.values("forfeit")[:1]),  # None without a seat
         seat_position=Subquery(own.values("position")[:1]),
+        others=ArraySubquery(others.values("name")),
         turn=F("live__turn"),
         waiting=F("live__waiting"),
     )
@@ -36,7 +40,7 @@ def _is_playing(facts: Facts) -> bool:
 def _ready(facts: Facts) -> str:
     if event := facts.subject.local_event_name:
         return _("Your table in %(event)s is ready.") % {"event": event}
-    return _("Your table is ready.")
+    return _("Your game with %(names)s has started.") % {"names": ", ".join(facts.subject.others)}
 
 
 def _is_waited_for(facts: Facts) -> bool:
@@ -51,11 +55,10 @@ def _is_waited_for(facts: Facts) -> bool:
 def _your_move(facts: Facts) -> str:
     if event := facts.subject.local_event_name:
         return _("It is your move in %(event)s.") % {"event": event}
-    return _("It is your move in a slow game.")
+    return _("It is your move in the game with %(names)s.") % {"names": ", ".join(facts.subject.others)}
 
 
 kinds.register_subject("table", _tables)
-# Not `urgent`: an open page makes this call from the table's own messages, which come sooner.
 kinds.register(
     Kind(
         name="table_ready",
@@ -63,6 +66,8 @@ kinds.register(
         text=_ready,
         url=_table_url,
         action=gettext_lazy("Go to the table"),
+        # An open page calls to a fast game from the table's own messages, which come sooner.
+        urgent=lambda facts: is_slow(facts.subject.move_seconds),
         read_on_arrival=True,
         still_true=_is_playing,
     )

@@ -34,7 +34,7 @@ class Kind:
     url: Callable[[Facts], str]  # a path on this site, or "" if there is nowhere to go
     action: StrOrPromise = _OPEN  # the button that leads there
     # Shown as a toast on whatever page the reader has open.
-    urgent: bool = False
+    urgent: bool | Callable[[Facts], bool] = False
     # Read as soon as the reader looks at the page that it leads to.
     read_on_arrival: bool = False
     # Asked on reading and before sending. One that is no longer true is withdrawn for good.

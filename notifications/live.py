@@ -15,7 +15,7 @@ from notifications.services.wording import speaking_to
 from punkbase.bus import Bus
 
 # A crowd that is told at once takes turns, so that its queries hold up no move.
-TURN_SECONDS, _READERS_A_TURN = 0.1, 10
+TURN_SECONDS, _LOOKED_AT_A_TURN, _WORDED_A_TURN = 0.1, 50, 5
 _MOST_LISTED = 20
 
 
@@ -54,26 +54,31 @@ class Inboxes:
             # Redis is back, and any inbox may have changed while it was away.
             self._owed.update(dict.fromkeys(self._pages))
         self._heard_everything = self._bus.connected
-        if not (user_ids := list(islice(self._owed, _READERS_A_TURN))):
+        if not (user_ids := list(islice(self._owed, _LOOKED_AT_A_TURN))):
             return
-        wanted = {(user_id, page.language) for user_id in user_ids for page in self._pages[user_id]}
         for user_id in user_ids:
             del self._owed[user_id]
+        languages = {user_id: {page.language for page in self._pages[user_id]} for user_id in user_ids}
+        messages: dict[int, dict[str, str]] = {}
         try:
-            messages = await self._run(partial(_messages, wanted))
-        except Exception:
-            self.hear({"users": user_ids})
-            raise
-        for (user_id, language), text in messages.items():
+            messages = await self._run(partial(_messages, languages))
+        finally:
+            left = (user_id for user_id in user_ids if user_id not in messages and user_id in self._pages)
+            self._owed = {**dict.fromkeys(left), **self._owed}
+        for user_id, texts in messages.items():
             for page in self._pages.get(user_id, ()):
-                if page.language == language:
-                    page.send(text)
+                if page.language in texts:
+                    page.send(texts[page.language])
 
 
-def _messages(wanted: set[tuple[int, str]]) -> dict[tuple[int, str], str]:
-    # Most readers have nothing unread, and one query settles all of those.
-    readers = inbox.with_unread({user_id for user_id, _language in wanted})
-    return {(user_id, language): _message(readers.get(user_id), language) for user_id, language in wanted}
+def _messages(languages: dict[int, set[str]]) -> dict[int, dict[str, str]]:
+    """By user and language: for all who have nothing unread, which takes one query, and a few others."""
+    readers = inbox.with_unread(list(languages))
+    later = [user_id for user_id in languages if user_id in readers][_WORDED_A_TURN:]
+    return {
+        user_id: {language: _message(readers.get(user_id), language) for language in languages[user_id]}
+        for user_id in languages.keys() - later
+    }
 
 
 def _message(reader: User | None, language: str) -> str:
@@ -83,7 +88,7 @@ def _message(reader: User | None, language: str) -> str:
             {
                 **notice.to_dict(),
                 "action": str(notice.kind.action),
-                "urgent": notice.kind.urgent,
+                "urgent": notice.urgent,
                 "read_on_arrival": notice.kind.read_on_arrival,
             }
             for notice in unread[:_MOST_LISTED]

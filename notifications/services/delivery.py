@@ -37,8 +37,7 @@ def _deliver(row: Notification) -> None:
 
 def _wanted_by_mail(row: Notification) -> bool:
     kind, reader = KINDS.get(row.kind), row.user
-    reachable = settings.PUNK_MAIL and reader.email and reader.is_active
-    return bool(reachable and kind and kind.wants_mail and kind.wants_mail(reader))
+    return bool(settings.PUNK_MAIL and reader.email and kind and kind.wants_mail and kind.wants_mail(reader))
 
 
 def write_mail(mail: Mail) -> Letter | None:

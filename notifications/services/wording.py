@@ -28,6 +28,7 @@ class Notice:
     url: str
     created_at: datetime
     read: bool
+    urgent: bool
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -67,11 +68,12 @@ def word(reader: User, notifications: Iterable[Notification]) -> list[Notice]:
                 stale.append(row.pk)
                 continue
             text, url = str(kind.text(facts)), kind.url(facts)
+            urgent = kind.urgent(facts) if callable(kind.urgent) else kind.urgent
         except Exception:
             # Every page counts the unread, so one bad row must not take them all down.
             log.exception("Notification %s could not be worded", row.pk)
             continue
-        notices.append(Notice(row.pk, kind, text, url, row.created_at, row.read_at is not None))
+        notices.append(Notice(row.pk, kind, text, url, row.created_at, row.read_at is not None, urgent))
     if stale:
         withdraw_rows(Notification.objects.filter(pk__in=stale))
     return notices

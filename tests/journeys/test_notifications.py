@@ -24,14 +24,14 @@ def test_a_reminder_reaches_an_open_page_and_leads_to_the_table(site, open_page,
     badge = page.locator("#unread")
     other.post(f"tables/{table}/join/")
     expect(badge).to_have_text("1")
-    page.get_by_role("button", name="Not now").click()
+    expect(page.locator(".toast p")).to_have_text(f"Your game with {other.username} has started.")
 
     site.sql(
         "UPDATE games_livegame SET clock_starts_at = now() - interval '11 min' WHERE table_id = %s", [table]
     )
     site.shell("from games.services import reminders; reminders.remind()")
     expect(badge).to_have_text("2")
-    expect(page.locator(".toast p")).to_have_text("It is your move in a slow game.")
+    expect(page.locator(".toast p")).to_have_text(f"It is your move in the game with {other.username}.")
     axe(page)
     page.get_by_role("link", name="Go to the table").click()
 

@@ -23,6 +23,16 @@ def test_players_are_called_to_a_table_for_as_long_as_they_play_there():
     assert kinds(people[1]) == []
 
 
+def test_the_call_names_the_others_and_is_a_toast_only_in_a_slow_game():
+    ana, bo = make.users(2)
+    make.table([ana, bo], bots=["easy"]), make.table([ana, bo], move_seconds=86_400)
+
+    assert [(notice.text, notice.urgent) for notice in inbox.unread(ana)] == [
+        (f"Your game with {bo.username} has started.", True),
+        (f"Your game with Bot Pogo, {bo.username} has started.", False),
+    ]
+
+
 def test_nobody_is_called_to_their_own_game_against_house_bots():
     ana = make.user()
     make.table([ana], bots=["easy"])

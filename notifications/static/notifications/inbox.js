@@ -46,7 +46,11 @@ export function showUnread(message) {
 
 function showToasts() {
   const fresh = latest.filter((notice) => serverNow() - Date.parse(notice.created_at) < URGENT_MS);
-  const due = fresh.filter((notice) => notice.urgent && !isRead(notice)).slice(0, MOST_TOASTS);
+  const urgent = fresh.filter((notice) => notice.urgent && !isRead(notice));
+  // Of several that reading one page would settle, the newest speaks for all.
+  const repeats = (/** @type {Notice} */ notice) =>
+    notice.read_on_arrival && urgent.some(({ id, url }) => url === notice.url && id > notice.id);
+  const due = urgent.filter((notice) => !repeats(notice)).slice(0, MOST_TOASTS);
   for (const [id, node] of toasts) {
     if (due.some((notice) => notice.id === id)) continue;
     node.remove();

@@ -34,6 +34,18 @@ def test_the_count_follows_the_inbox_for_those_who_ask(web):
     assert [older.next()["type"], older.next()["type"]] == ["hello", "pong"]
 
 
+def test_a_crowd_takes_turns_and_nobody_is_left_out(web, monkeypatch):
+    monkeypatch.setattr("notifications.live._WORDED_A_TURN", 1)
+    crowd = make.users(4)
+    streams = [web.open(STREAM, user) for user in crowd]
+    for stream in streams:
+        stream.next("notifications")
+
+    notify(crowd, "wave")
+
+    assert [stream.next()["unread"] for stream in streams] == [1] * 4
+
+
 def test_what_came_while_redis_was_away_is_told_on_its_return(web, monkeypatch):
     me = make.user()
     stream = web.open(STREAM, me)

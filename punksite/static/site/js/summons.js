@@ -82,11 +82,12 @@ new MutationObserver(review).observe(document.body, { subtree: true, attributeFi
 export function summon(table) {
   const { id, slow, view } = table;
   const playing = table.status === "playing" && view?.seat != null;
-  if (!playing || location.pathname === tableUrl(table)) withdraw(id);
+  // A slow game can wait, and calls by a notification alone.
+  if (!playing || slow || location.pathname === tableUrl(table)) withdraw(id);
   else if (!calls.has(id) && !dismissed.has(id)) {
     if (!visited(id) && (table.tournament || view.turn === 1)) {
-      call(table, table.tournament ? gettext("Your tournament table is ready.") : gettext("Your table is ready."), !slow);
-    } else if (!slow && !view.move) {
+      call(table, table.tournament ? gettext("Your tournament table is ready.") : gettext("Your table is ready."), true);
+    } else if (!view.move) {
       call(table, gettext("It is your move in a running game."), false);
     }
   }
