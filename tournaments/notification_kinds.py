@@ -33,6 +33,6 @@ kinds.register(
         url=lambda facts: facts.subject.get_absolute_url(),
         urgent=True,
         still_true=lambda facts: not facts.subject.over,
-        wants_mail=lambda reader: True,
+        wants_mail=lambda reader: reader.remind_by_email,
     )
 )

@@ -102,7 +102,8 @@ class Watch:
             if cause is None:
                 log.warning("The database is back after %.0f s", time.monotonic() - self._began_at)
                 return
-            self._began_at = self._began_at if before else time.monotonic()
+            if not before:
+                self._began_at = self._failing_since if self._failures else time.monotonic()
             connections.cut_all()
             what = "'s disk is full" if cause is Cause.DISK_FULL else " is not answering"
             log.error("The database%s: %s", what, str(reason).partition("\n")[0])

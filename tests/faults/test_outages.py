@@ -124,6 +124,25 @@ def test_the_cause_is_named_and_nobody_loses_time(site, account, trouble, code, 
     assert words.split()[-1] in log and "Traceback" not in log and len(log.splitlines()) < 60, log
 
 
+def test_a_write_that_finds_no_room_stops_the_clocks_on_a_disk_that_cannot_be_measured(site, account):
+    """As with a server on another machine. The error is made up, so the watch finds room again at once."""
+    table = open_table([account], ["easy"] * 3)
+    move = {"turn": 1, "card": account.get(f"tables/{table}/").json()["view"]["hand"][0]}
+    logged = len(site.log)
+    site.sql(
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+        "CREATE TRIGGER no_room BEFORE INSERT ON games_loggedmove"
+        " FOR EACH ROW WHEN (NEW.made_by = 'player') EXECUTE FUNCTION no_room()"
+    )
+    try:
+        assert account.post(f"tables/{table}/moves/", json=move).status_code == 503
+    finally:
+        site.sql("DROP FUNCTION no_room CASCADE")
+    assert "disk is full" in site.log[logged:]
+    wait_for(lambda: account.post(f"tables/{table}/moves/", json=move).status_code == 200)
+    wait_for(lambda: "got their clocks back" in site.log[logged:], 20, "the clocks")
+
+
 def test_healthz_notices_that_new_connections_fail_while_old_ones_work(site):
     with psycopg.connect(site.database_url, dbname="postgres", autocommit=True) as connection:
         connection.execute("ALTER DATABASE punk ALLOW_CONNECTIONS false")

@@ -23,6 +23,7 @@ from punksite.launcher.process import end_with_parent
 from punksite.parts.migrate import _LOCK
 from tests.faults.audit import audit_games, audit_ratings
 from tests.faults.players import Player, open_table, play_out
+from tests.faults.storm import is_healthy
 from tests.sites import PASSWORD, Site, free_port, wait_for
 
 _NGINX = """
@@ -64,6 +65,7 @@ def _serve(stack, command, port, **options):
     stack.enter_context(process)
     stack.callback(process.kill)
     wait_for(lambda: _listens(port), 30, command[0])
+    return process
 
 
 def _start_pgbouncer(stack, folder, postgres):
@@ -77,8 +79,8 @@ def _start_pgbouncer(stack, folder, postgres):
         postgres.start()
     (config := folder / "pgbouncer.ini").write_text(_PGBOUNCER % {"server": server, "port": port})
     user = ["--user", "nobody"] if os.geteuid() == 0 else []
-    _serve(stack, [_program("pgbouncer"), "--quiet", *user, config], port)
-    return f"postgresql://punk@127.0.0.1:{port}/punk"
+    pooler = _serve(stack, [_program("pgbouncer"), "--quiet", *user, config], port)
+    return pooler, f"postgresql://punk@127.0.0.1:{port}/punk"
 
 
 def _start_nginx(stack, folder, port, site):
@@ -101,10 +103,11 @@ def site(tmp_path_factory):
     postgres = Postgres(DataFolder.open(folder / "server"), throwaway=True)
     with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
         stack.callback(postgres.process.stop)
-        env = {"DATABASE_URL": _start_pgbouncer(stack, folder, postgres), "PUNK_ACCESS_LOG": "on"}
+        pooler, url = _start_pgbouncer(stack, folder, postgres)
+        env = {"DATABASE_URL": url, "PUNK_ACCESS_LOG": "on"}
         site = stack.enter_context(Site(folder, env=env | {"PUNK_URL": f"https://localhost:{port}"}))
         _start_nginx(stack, folder, port, site)
-        site.url, site.direct_url = site.env["PUNK_URL"], postgres.url
+        site.url, site.direct_url, site.pooler = site.env["PUNK_URL"], postgres.url, pooler
         site.verify = ssl.create_default_context(cafile=folder / "fullchain.pem")
         # For the scripted players' sockets.
         patch.setenv("SSL_CERT_FILE", str(folder / "fullchain.pem"))
@@ -176,3 +179,13 @@ def test_a_backup_goes_round_the_pooler_and_a_role_is_told_what_a_restore_needs(
         connection.execute(refusal.splitlines()[-1])
     elsewhere.punk("restore", backup)
     assert elsewhere.sql("SELECT 1 FROM games_variant WHERE slug = 'standard'")
+
+
+def test_a_frozen_pooler_is_an_outage_like_any_other(site):
+    site.pooler.send_signal(signal.SIGSTOP)
+    try:
+        assert site.api().get("variants/").json()["code"] == "database_down"
+        assert site.health().json()["detail"] == "Down: database."
+    finally:
+        site.pooler.send_signal(signal.SIGCONT)
+    wait_for(lambda: is_healthy(site))
