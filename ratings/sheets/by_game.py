@@ -25,7 +25,8 @@ def column_a_player(header: Header, rows: Sequence[Row], reading: Reading) -> li
 
     def lines(row: Row) -> list[Line]:
         if any(
-            at > first and at not in header.headings and is_number(cell) for at, cell in row.cells.items()
+            at > first and at not in header.headings and points_in(cell) is not None
+            for at, cell in row.cells.items()
         ):
             raise SheetError("extra_cells", row.number)
         found = [
@@ -39,7 +40,7 @@ def column_a_player(header: Header, rows: Sequence[Row], reading: Reading) -> li
 
 
 def _player_columns(header: Header, rows: Sequence[Row], reading: Reading) -> dict[int, str]:
-    numbers = Counter(at for row in rows for at, cell in row.cells.items() if is_number(cell))
+    numbers = Counter(at for row in rows for at, cell in row.cells.items() if _has_figure(cell))
     filled = Counter(at for row in rows for at, cell in row.cells.items() if not is_absent(cell))
     day = header.date_column()
     named = [at for at in header.player_columns() if at != day]
@@ -50,11 +51,18 @@ def _player_columns(header: Header, rows: Sequence[Row], reading: Reading) -> di
             if all(filled[each] == len(rows) for each in (at, *players)):
                 raise SheetError("unknown_column", header.row.number, heading=quoted(header.row.cells[at]))
             reading.warnings.add("column_left_out", header.row.number, heading=quoted(header.row.cells[at]))
-    # Some headings are names too. Beside the players, with an absence, such a column is a player's.
+    # Dan is a day in Serbian, and a name. Days are counted upward, and points are not.
     for at, cell in header.row.cells.items():
-        if cell.lower() in ("max", "min", "dan", "sala") and numbers[at] and at > min(players, default=at):
-            players[at] = cell
+        if cell.lower() == "dan" and at != day and numbers[at]:
+            figures = [points_in(row.cells[at]) or 0 for row in rows if at in row.cells]
+            if at > min(players, default=at) or figures != sorted(figures) or figures[0] != 1:
+                players[at] = cell
     return players
+
+
+def _has_figure(cell: str) -> bool:
+    """A mistyped score must be a fault, and not make its column pass for notes."""
+    return is_number(cell) or cell[0] == "#" or 2 * sum(map(str.isdigit, cell)) >= len(cell)
 
 
 def _without_unlabelled_total(rows: list[Row], players: dict[int, str], reading: Reading) -> list[Row]:
@@ -74,7 +82,14 @@ def seats(header: Header, rows: Sequence[Row], reading: Reading) -> list[Draft]:
     figures = {role: _beside(header, players, role) for role in FIGURES}
     places, points = figures["place"], figures["points"] or figures["result"]
 
+    seat_numbers = {header.headings[at].number for at in players}
+    orphans = [
+        at for at in header.columns(*FIGURES, numbered=True) if header.headings[at].number not in seat_numbers
+    ]
+
     def lines(row: Row) -> list[Line]:
+        if None not in seat_numbers and any(points_in(row.cells.get(at, "")) for at in orphans):
+            raise SheetError("no_player", row.number)
         found = []
         for at in players:
             player, place, score = (
@@ -139,7 +154,7 @@ def column_a_game(header: Header, rows: Sequence[Row], reading: Reading) -> list
     games: dict[int, list[Line]] = {at: [] for at in header.game_columns()}
     for row in rows:
         name = row.cells.get(player, "")
-        if header.is_repeated_in(row) or (name and name.lower() not in ("max", "min") and is_total(name)):
+        if header.is_repeated_in(row) or (name and is_total(name)):
             continue
         for at, cell in row.cells.items():
             if at in games and not is_absent(cell):
@@ -156,10 +171,8 @@ def column_a_game(header: Header, rows: Sequence[Row], reading: Reading) -> list
 def _game_rows(header: Header, rows: Sequence[Row]) -> list[Row]:
     def is_summary(row: Row) -> bool:
         at, label = next(iter(row.cells.items()))
-        under = header.headings.get(at)
-        return is_total(label) and not (
-            under and under.role in ("player", "place", "winner") and len(label) < 4
-        )
+        holds_names = at in header.headings and header.headings[at].role in ("player", "place", "winner")
+        return is_total(label) or (label.lower() in ("max", "min") and not holds_names)
 
     return [row for row in rows if not (header.is_repeated_in(row) or is_summary(row))]
 

@@ -9,13 +9,13 @@ from games.engine.rules import MAX_HANDS
 from ratings.sheets.dates import is_date
 from ratings.sheets.games import Draft, Line, settle_numbers
 from ratings.sheets.header import FIGURES, Header
-from ratings.sheets.headings import is_total
+from ratings.sheets.headings import heading, is_total
 from ratings.sheets.limits import MOST_PLAYERS
 from ratings.sheets.messages import SheetError
 from ratings.sheets.names import name_key
 from ratings.sheets.options import Reading
 from ratings.sheets.text import Row
-from ratings.sheets.values import is_absent, is_number, is_ranking, is_yes, place_in
+from ratings.sheets.values import is_absent, is_ranking, is_yes, place_in
 
 _NOWHERE = -1  # a column that no row has
 _FIRST_NAMES = ("name", "first name", "ime", "име")
@@ -92,7 +92,7 @@ class _Columns:
 
 def _entries(header: Header, columns: _Columns, rows: Sequence[Row]) -> Iterator[_Entry]:
     figure = columns.points if columns.place == _NOWHERE else columns.place
-    rows = [row for row in rows if is_number(row.cells.get(figure, "")) or not header.is_repeated_in(row)]
+    rows = [row for row in rows if not _is_header(row, columns.player, figure)]
     # A merged cell names its game once. Where two rows running name one game, a blank is a slip.
     names = [row.cells.get(columns.game) for row in rows]
     merged = not any(name and name == following for name, following in itertools.pairwise(names))
@@ -109,7 +109,7 @@ def _entries(header: Header, columns: _Columns, rows: Sequence[Row]) -> Iterator
             continue
         # A note beside a row is harmless, but a number there was pushed out of its column.
         if row.width > header.row.width and any(
-            place_in(cells[at]) for at in cells if at >= header.row.width
+            place_in(cells[at]) and not cells[at].isalpha() for at in cells if at >= header.row.width
         ):
             raise SheetError("extra_cells", row.number)
         game = cells.get(columns.game) or (game if merged else "")
@@ -127,6 +127,15 @@ def _entries(header: Header, columns: _Columns, rows: Sequence[Row]) -> Iterator
             row.number, player, place, cells.get(columns.points, ""), is_yes(cells.get(columns.forfeit, ""))
         )
         yield _Entry(position := position + 1, line, game, setting, cells)
+
+
+def _is_header(row: Row, player: int, figure: int) -> bool:
+    cell = row.cells.get(figure, "0")
+    return (
+        cell[0].isalpha()
+        and heading(cell).role in FIGURES
+        and heading(row.cells.get(player, "")).role == "player"
+    )
 
 
 def _is_total(row: Row, columns: _Columns) -> bool:
@@ -149,7 +158,9 @@ def _by_setting(group: _Group, reading: Reading) -> list[_Group]:
         # Each row may have been given the time at which it was typed.
         parts = _split(group, lambda entry: (entry.setting[0][:10], *map(name_key, entry.setting[2:])))
     tables = {part[0].setting[2] for part in parts}
-    if len(parts) == 1 or sum(map(_could_be_game, parts)) > 1 or len(tables) > 1 or _has_repeats(group):
+    # One game's places may be spread over groups, with a shared first place in each.
+    several = sum(map(_could_be_game, parts)) > 1 and not is_ranking(_places(group))
+    if len(parts) == 1 or several or len(tables) > 1 or _has_repeats(group):
         return parts
     reading.warnings.add("differs", parts[1][0].line.row, game=group[0].game)
     return [group]

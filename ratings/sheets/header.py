@@ -30,7 +30,6 @@ class Header:
     def __init__(self, row: Row, below: Sequence[Row]) -> None:
         self.row, self._below = row, below
         self.headings = {column: heading(cell) for column, cell in row.cells.items()}
-        self._folded = {cell.casefold() for cell in row.cells.values()}
 
     def columns(self, *roles: str, numbered: bool | None = False) -> list[int]:
         """From left to right. With `numbered` None, both Score and Score 2 will do."""
@@ -60,7 +59,9 @@ class Header:
         return bool(cells) and not any(map(is_number, cells))
 
     def is_repeated_in(self, row: Row) -> bool:
-        return len(row.cells) > 1 and all(cell.casefold() in self._folded for cell in row.cells.values())
+        """Column for column: the same names in another order must not be passed over."""
+        same = (cell.casefold() == self.row.cells.get(at, "").casefold() for at, cell in row.cells.items())
+        return len(row.cells) > 1 and all(same)
 
     def layout(self) -> Layout | None:
         players = self.columns("player", numbered=None)

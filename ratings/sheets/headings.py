@@ -31,7 +31,7 @@ _HEADINGS = {
     "counter": ", no, nr, br, rb, r br, redni broj, broj, id, number",
     "total": "total, totals, sum, subtotal, grand total, ukupno, zbir, zbroj, suma, svega, average, "
     "avg, mean, prosek, prosjek, games, games played, wins, pobede, pobeda, odigrano, "
-    "broj partija, max, min",
+    "broj partija",
     "note": "note, notes, comment, comments, remarks, napomena, napomene, komentar, beleska, location, "
     "venue, lokacija, host, domacin, dealer, player count, number of players, num players, "
     "count, broj igraca, duration, trajanje, rounds, variant, varijanta, seat, entry, club, "
@@ -65,7 +65,7 @@ def heading(cell: str) -> Heading:
             return Heading(*_ROLES[phrase])
     numbers = [word for word in words if word in _NUMBERS or _FIGURE.fullmatch(word)]
     if len(numbers) != 1:
-        return Heading("total" if words and words[0] in ("total", "ukupno") else "")
+        return Heading("total" if {"total", "ukupno"} & set(words) else "")
     number = _NUMBERS.get(numbers[0]) or int(re.sub(r"\D", "", numbers[0]))
     rest = [word for word in words if word != numbers[0]]
     if len(rest) == 2 and _role(rest[0]) in ("player", "place") and " ".join(rest) not in _ROLES:

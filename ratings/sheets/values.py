@@ -9,6 +9,7 @@ _PLACE = re.compile(r"[=t#'+]?0*([1-9]\d{0,3})(?:[.,]0{0,2}|\.0+|st|nd|rd|th|=)?
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 # Three decimals are refused: 1.234 may be a thousand or one.
 _POINTS = re.compile(r"'?([-+]?\d{1,7})(?:[.,](\d{0,2}|0{4,20}))?")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,9})?[eE]\+?0?[0-6]")  # a cell in scientific format
 _ABSENT = frozenset(
     {"-", "--", "---", "–", "—", "−", "/", "x", "х", "×", ".", "n/a", "na", "#n/a", "null", "none"}
 )
@@ -24,6 +25,8 @@ def place_in(cell: str) -> int | None:
 
 @lru_cache(maxsize=256)
 def points_in(cell: str) -> float | None:
+    if _EXPONENT.fullmatch(cell):
+        return round(float(cell.replace(",", ".")), 2)
     match = _POINTS.fullmatch(cell.replace("−", "-"))
     return float(f"{match[1]}.{match[2] or 0}") if match else None
 

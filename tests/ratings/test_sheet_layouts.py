@@ -103,6 +103,19 @@ def test_kinds_of_each_layout(text):
     assert places(text) == TWO
 
 
+def test_a_player_may_be_called_like_a_heading():
+    assert (
+        places("Max,Dan,Ana\n21,9,0")
+        == places("Dan,Max,Ana\n9,2.1E+01,0")
+        == [{"Max": 1, "Dan": 2, "Ana": 3}]
+    )
+    assert list(places("Dan,Ana,Bob\n1,21,9\n2,21,8")[0]) == ["Ana", "Bob"]
+
+
+def test_one_games_places_are_not_split_by_a_column_of_groups():
+    assert len(places("game,group,player,place\n1,A,Ana,1\n1,A,Bob,3\n1,B,Cid,1\n1,B,Dea,4")) == 1
+
+
 def test_ties():
     tied = [{"Ana": 1, "Bob": 1, "Cid": 3}]
     assert places("1st,2nd,3rd\nAna / Bob,,Cid") == places("Ana,Bob,Cid\n21,21,4") == tied
@@ -185,6 +198,9 @@ def test_an_unclear_date_is_settled_by_the_others_or_asked_about():
         ("Ana;Bob;Cid\n21;9;0\n21;1.234;0", "bad_points", 3),
         ("Ana,Bob,Cid\n21,9,0\n21,,", "one_player", 3),
         ("Ana,Bob,Cid\n21,9,0,5", "extra_cells", 2),
+        ("Ana,Bob,Cid\n21,9,l4", "bad_points", 2),
+        ("Ana,Bob,Cid\n21,9,0\nBob,Ana,Cid\n21,9,0", "bad_points", 3),
+        ("Player1,Score1,Score2,Player3,Score3\nAna,21,9,Cid,0", "no_player", 2),
         ("Ana,Bob,ana\n21,9,0", "listed_twice", 2),
         ("1st,2nd\nAna,Bob\nAna,Bob,Cid", "extra_cells", 3),
         ("Player1,Score1,Player2,Score2\nAna,21,Bob,", "no_points", 2),
