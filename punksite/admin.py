@@ -9,12 +9,13 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from punkbase.admin import EditAdmin
 from punkbase.host.models import Backup
 from punksite import backups
 
 
 @admin.register(Backup)
-class BackupAdmin(admin.ModelAdmin[Backup]):
+class BackupAdmin(EditAdmin):
     list_display = ("at", "file", "readable_size", "error")
     list_display_links = None
 

@@ -6,12 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from punkbase.admin import EditAdmin
 from punkbase.host import site
 from punkbase.host.models import SiteSettings
 
 
 @admin.register(SiteSettings)
-class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
+class SiteSettingsAdmin(EditAdmin):
     save_on_top = True
     fieldsets = (
         (None, {"fields": ("name", "contact", "sign_up_open", "guests_open")}),
@@ -36,7 +37,7 @@ class SiteSettingsAdmin(admin.ModelAdmin[SiteSettings]):
         return redirect("admin:host_sitesettings_change", 1)
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> SiteSettings:
-        return SiteSettings.objects.get_or_create()[0]
+        return super().get_object(request, "1") or SiteSettings.objects.get_or_create()[0]
 
     def save_model(self, request: HttpRequest, obj: SiteSettings, form: Any, change: bool) -> None:
         obj.save()

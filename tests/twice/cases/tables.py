@@ -1,0 +1,32 @@
+from tests import factories as make
+from tests.twice.cases import Visit, case
+
+
+@case("lobby/_play_now.html", "lobby:play_now")
+def play_now():
+    make.variant()
+    return Visit("/")
+
+
+@case("lobby/lobby.html", "lobby:quick_match")
+def quick_match():
+    make.variant()
+    return Visit("/lobby/")
+
+
+@case("lobby/new_table.html", "lobby:new_table")
+def new_table():
+    make.variant()
+    return Visit("/tables/new/")
+
+
+@case("lobby/_lists.html", "games:table")
+def join_from_the_lobby():
+    make.table(1, empty=2)
+    return Visit("/lobby/lists/")
+
+
+@case("games/_waiting.html", "games:table")
+def join_as_a_guest():
+    table = make.table(1, empty=2, private=True)
+    return Visit(f"/tables/{table.id}/?key={table.key}")

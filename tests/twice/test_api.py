@@ -1,0 +1,187 @@
+"""`Idempotency-Key`."""
+
+import re
+
+import pytest
+from django.contrib.auth.hashers import MD5PasswordHasher
+from django.contrib.auth.models import Group
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import get_resolver, resolve
+from rest_framework.response import Response
+from rest_framework.test import APIClient
+
+from games.models import Table
+from games.services import tables
+from punkbase.errors import TooMany, Unavailable
+from punkbase.models import Receipt
+from tests import factories as make
+from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, person, refusal, whole_database
+from tests.test_secrets import routes
+from tests.tournaments import events
+from tests.twice.test_forms import pass_time
+from tournaments.services import organising
+
+pytestmark = pytest.mark.django_db
+TABLE = {"variant": "standard", "players": 3, "move_seconds": 86400}
+
+
+@pytest.fixture(autouse=True)
+def _variant(db):
+    make.variant()
+
+
+def post(client, path, body=None, key="one"):
+    return client.post(f"/api/v1/{path}", body, headers={"Idempotency-Key": key})
+
+
+def test_every_route_that_changes_something_runs_once_for_a_key(monkeypatch):
+    """Each handler is replaced by one that leaves a row, so a new route is walked without a case."""
+    client, walked = make.api(make.user()), 0
+
+    def leave_a_row(_view, _request, **_names):
+        return Response({"row": Group.objects.create(name=Group.objects.count()).pk}, status=201)
+
+    for route in routes(get_resolver().url_patterns):
+        path = "/" + re.sub(r"<[^>]+>", "1", route)
+        view = route.startswith("api/v1/") and resolve(path).func.cls
+        for method in ("post", "put", "patch", "delete"):
+            if hasattr(view, method):
+                monkeypatch.setattr(view, method, leave_a_row)
+                first, second = (
+                    getattr(client, method)(path, headers={"Idempotency-Key": "k"}) for _ in "12"
+                )
+                walked += 1
+                assert (second.status_code, second.content) == (201, first.content), (method, path)
+                assert Group.objects.count() == walked, (method, path)
+    assert walked > 30
+
+
+def test_a_key_belongs_to_one_caller_for_a_day_and_to_one_body(monkeypatch):
+    ana = make.user()
+    first = post(make.api(ana), "tables/", TABLE)
+    again = post(make.api(ana), "tables/", dict(reversed(TABLE.items())))
+    assert (again.status_code, again.json(), again["Idempotent-Replayed"]) == (201, first.json(), "true")
+    assert refusal(post(make.api(ana), "tables/", TABLE | {"players": 4})) == (400, "idempotency_key_reused")
+    assert refusal(post(make.api(ana), "tables/", TABLE, "k" * 256)) == (400, "bad_idempotency_key")
+    assert Table.objects.count() == 1
+
+    post(make.api(make.user()), "tables/", TABLE)
+    post(make.api(ana), "tables/", TABLE, "two")
+    pass_time(monkeypatch, hours=23)
+    assert post(make.api(ana), "tables/", TABLE).json() == first.json()
+    pass_time(monkeypatch, hours=2)
+    post(make.api(ana), "tables/", TABLE)
+    assert Table.objects.count() == 4
+
+
+def test_a_refusal_is_repeated_too():
+    event, client = events.event(code="sesame"), make.api(make.user())
+    first = post(client, f"tournaments/{event.id}/join/", {"code": "open"})
+    type(event).objects.update(code="open")
+    assert refusal(post(client, f"tournaments/{event.id}/join/", {"code": "open"})) == refusal(first)
+
+
+@pytest.mark.parametrize("error", [TooMany("Later."), Unavailable("Later."), RuntimeError()])
+def test_try_later_and_a_crash_are_not_kept(monkeypatch, error):
+    client, open_table = make.api(make.user()), tables.open_table
+    client.raise_request_exception = False
+
+    def fail(*values, **named):
+        if not isinstance(error, TooMany):
+            open_table(*values, **named)
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tables, "open_table", fail)
+        assert post(client, "tables/", TABLE).status_code == getattr(error, "status", 500)
+    assert post(client, "tables/", TABLE).json()["id"] == Table.objects.get().id
+
+
+def test_signed_out_the_caller_is_the_credentials_or_the_cookie():
+    ana, boris = ({"username": name, "password": PASSWORD} for name in ("Ana", "Boris"))
+    assert post(APIClient(), "users/", ana).json() == post(APIClient(), "users/", ana).json()
+    assert post(APIClient(), "users/", boris).json()["username"] == "Boris"
+    assert post(APIClient(), "tokens/", ana).json() == post(APIClient(), "tokens/", ana).json()
+    assert post(APIClient(), "tokens/", ana | {"password": NEW_PASSWORD}).status_code == 401
+    assert post(APIClient(), "tokens/", ana | {"label": "laptop"}).status_code == 400
+
+    browser = APIClient()
+    browser.cookies["csrftoken"] = "a" * 32
+    assert post(browser, "tokens/", ana).status_code == 201
+    assert post(browser, "tokens/", boris).status_code == 400
+
+
+def test_secrets_are_unreadable_slow_to_guess_and_kept_for_minutes(monkeypatch, worker):
+    ana = {"username": "Ana", "password": PASSWORD}
+    answer = post(APIClient(), "users/", ana).json()
+    stored = whole_database() + str(bytes(Receipt.objects.get().answer))
+    assert not any(secret in stored for secret in (PASSWORD, answer["token"], answer["recovery_code"]))
+
+    # Without the password hasher's result, neither the row nor its fingerprint can be matched.
+    with monkeypatch.context() as patch:
+        patch.setattr(MD5PasswordHasher, "algorithm", "another")
+        assert refusal(post(APIClient(), "users/", ana, "one"))[1] in ("name_taken", "bad_credentials")
+
+    pass_time(monkeypatch, minutes=11)
+    assert refusal(post(APIClient(), "users/", ana)) == (409, "already_done")
+    worker.run("punkbase.sweep_receipts")
+    assert Receipt.objects.filter(answer=None).count() == 1
+
+
+def test_a_repeat_needs_a_live_token_and_a_password_that_still_works():
+    client = make.api(ana := person("Ana"))
+    credentials = {"username": "Ana", "password": PASSWORD}
+    post(client, "tables/", TABLE), post(APIClient(), "tokens/", credentials)
+    ana.tokens.all().delete()
+    assert refusal(post(client, "tables/", TABLE)) == (401, "bad_token")
+    ana.set_password(NEW_PASSWORD)
+    ana.save()
+    assert refusal(post(APIClient(), "tokens/", credentials)) == (401, "bad_credentials")
+
+
+def test_a_repeat_needs_the_role_and_the_sight_that_the_first_had():
+    event, client = events.event(), make.api(helper := make.user())
+    organising.appoint(event.id, event.organiser, helper.username)
+    announce = (client, f"tournaments/{event.id}/announcements/", {"text": "Bring snacks"})
+    assert post(*announce).status_code == post(*announce).status_code < 300
+    organising.dismiss(event.id, event.organiser, helper.username)
+    assert refusal(post(*announce)) == (403, "not_organiser")
+
+    table = make.table([make.user(), helper], empty=1, private=True)
+    assert post(client, f"tables/{table.id}/join/").status_code == 200
+    tables.leave_table(table.id, helper)
+    assert post(client, f"tables/{table.id}/join/").status_code == 404
+
+
+def test_giving_up_a_right_can_be_repeated():
+    client = make.api(ana := make.user())
+    table = make.table([make.user(), ana], empty=1, private=True)
+    first, second = (post(client, f"tables/{table.id}/leave/") for _ in "12")
+    assert (second.status_code, second.json()) == (200, first.json())
+
+
+def test_a_browser_s_repeat_still_needs_its_csrf_token():
+    browser = APIClient(enforce_csrf_checks=True)
+    browser.force_login(make.user())
+    browser.cookies["csrftoken"] = "a" * 32
+    headers = {"Idempotency-Key": "one", "X-CSRFToken": "a" * 32}
+    assert [browser.post("/api/v1/tables/", TABLE, headers=headers).status_code for _ in "12"] == [201, 201]
+    assert post(browser, "tables/", TABLE).status_code == 403
+    assert Table.objects.count() == 1
+
+
+def test_a_move_costs_the_same_queries_as_without_the_middleware_unless_it_has_a_key(settings):
+    def queries(**headers):
+        table = make.table(3)
+        client, card = make.api(make.seated(table)[0]), make.load_table(table.id).game.hands[0][0]
+        with CaptureQueriesContext(connection) as asked:
+            answer = client.post(
+                f"/api/v1/tables/{table.id}/moves/", {"turn": 1, "card": card}, headers=headers
+            )
+        assert answer.status_code == 200
+        return len(asked)
+
+    plain, keyed = queries(), queries(**{"Idempotency-Key": "one"})
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "Once" not in name]
+    assert queries() == plain < keyed
