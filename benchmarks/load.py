@@ -7,6 +7,7 @@ The clients share the machine with the site, so their CPU counts against it.
 
 import argparse
 import asyncio
+import gc
 import re
 import resource
 import subprocess
@@ -146,8 +147,10 @@ class Load:
 
     async def measure(self, tally: Tally, seconds: float) -> float:
         """Prints what happened in the next `seconds`, and gives the stored moves a second."""
+        cpu = cpu_seconds(self.site)
+        await asyncio.sleep(0.1)  # Reading that held up the clients, which is not the site's doing.
         tally.start()
-        cpu, since = cpu_seconds(self.site), datetime.now(UTC)
+        since = datetime.now(UTC)
         await asyncio.sleep(seconds)
         until, cpu_after = datetime.now(UTC), cpu_seconds(self.site)
         reveals, games, sockets = list(tally.reveals), tally.games, tally.sockets
@@ -172,6 +175,8 @@ class Load:
         with self.playing(16, stagger=3) as tally:
             await asyncio.sleep(5)
             rate = self.flat_out_rate = await self.measure(tally, self.seconds)
+        unrated = self.site.sql("SELECT count(DISTINCT table_id) FROM games_ending")[0][0]
+        print(f"  {unrated} finished games were waiting to be rated at the end")
         await asyncio.sleep(1)
         after = await asyncio.to_thread(pgbench, self.site, self.folder, 5)
         floor = (before + after) / 2
@@ -305,6 +310,7 @@ def main() -> int:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    gc.disable()  # The clients' own pauses would count as the site's.
     ours = run_site(arguments, PUNK)
     if other:
         print(f"\nThe site in {arguments.against}:")

@@ -17,6 +17,8 @@ from punkbase.middleware import database_down
 log = logging.getLogger(__name__)
 
 _LARGEST_BATCH = 200
+# From one batch's start to the next. On a busy site this gathers moves, and on a quiet one it has long passed.
+_LEAST_SECONDS_APART = 0.005
 
 
 class _Waiting(NamedTuple):
@@ -54,10 +56,12 @@ class Moves:
         while await self._wake.wait():
             self._wake.clear()
             while batch := self._waiting[:_LARGEST_BATCH]:
+                next_at = time.monotonic() + _LEAST_SECONDS_APART
                 for waiting, stored in zip(batch, await self._store(batch), strict=True):
                     if not waiting.stored.done():  # Its socket may have closed.
                         waiting.stored.set_result(stored)
                 del self._waiting[: len(batch)]
+                await asyncio.sleep(next_at - time.monotonic())
 
     async def close(self) -> None:
         await asyncio.gather(self._together.close(), self._alone.close())

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.urls import get_resolver
 
 from punkbase.child import ChildHandler
+from punksite.parts.garbage import collect_by_the_clock
 from punksite.parts.http import BoundedProtocol
 from punksite.parts.sockets import PromptProtocol
 from punksite.routing import assemble
@@ -23,13 +24,14 @@ def run(listener: socket.socket) -> None:
     # What has been loaded lives for ever. Scanning it again and again would pause every socket, and would
     # make each child copy the memory that it shares.
     gc.freeze()
-    # A turn makes and frees thousands of small lists, none in a cycle. By default every 700 cost a scan.
+    # A page makes and frees thousands of small objects, few in a cycle. By default every 700 cost a scan.
     gc.set_threshold(10_000, 10, 20)
     # A thread takes the interpreter back after every query. By default, that could cost it 5 ms each time.
     sys.setswitchinterval(0.001)
     # Both are nicer than this process, so that moves come first when the cores are full.
     pages = ChildHandler("pages", niceness=2, without=[listener])
     slow = ChildHandler("slow work", niceness=7, without=[listener])
+    collect_by_the_clock()
     config = uvicorn.Config(
         assemble(pages, slow),
         loop="uvloop",
