@@ -10,8 +10,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import psutil
 
+from benchmarks.load import family, total
 from tests.sites import PASSWORD, Site
 
 PAGES = (
@@ -39,11 +39,9 @@ Report.objects.bulk_create(Report(reporter_id=ids[0], reported_id=id, reason="na
 
 
 def cpu_seconds(site: Site) -> float:
-    """Of the web process and PostgreSQL, which tells more than the clock does on a busy machine."""
-    postgres = psutil.Process(site.pid("postgres"))
-    return sum(
-        sum(each.cpu_times()[:4])
-        for each in (psutil.Process(site.pid("web")), postgres, *postgres.children())
+    """Of the web processes and PostgreSQL, which tells more than the clock does on a busy machine."""
+    return total(
+        family(site.pid("web")) + family(site.pid("postgres")), lambda each: sum(each.cpu_times()[:4])
     )
 
 

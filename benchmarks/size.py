@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 import httpx
-import psutil
 
+from benchmarks.load import family, total
 from tests.sites import PASSWORD, Site, wait_for
 
 PAGES = (
@@ -68,16 +68,20 @@ def report_disk(site: Site) -> None:
 
 
 def report_export(site: Site, browser: httpx.Client) -> None:
-    web, started = psutil.Process(site.pid("web")), time.perf_counter()
-    before = peak = web.memory_info().rss
+    web, started = family(site.pid("web")), time.perf_counter()
+
+    def memory() -> float:
+        return total(web, lambda process: process.memory_info().rss)
+
+    before = peak = memory()
     games = size = 0
     with browser.stream("GET", "/replays/download/?player=member0") as answer:
         for chunk in answer.raise_for_status().iter_bytes():
             games, size = games + chunk.count(b"\n"), size + len(chunk)
-            peak = max(peak, web.memory_info().rss)
+            peak = max(peak, memory())
     print(
         f"An export of {games:,} games, {size / 1e6:.1f} MB, took {time.perf_counter() - started:.1f} s; "
-        f"the web process grew by {(peak - before) / 1e6:.1f} MB"
+        f"the web processes grew by {(peak - before) / 1e6:.1f} MB"
     )
 
 

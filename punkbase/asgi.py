@@ -118,8 +118,7 @@ class Gate:
         return max(self._budget.wait(caller.name), for_address)
 
     def _charge(self, caller: Caller, event: Mapping[str, Any]) -> None:
-        if user_id := event.get("user_id"):
-            caller.proved_to_be(user_id)
+        caller.proved_to_be(event.get("user_id"))
         if seconds := event.get("cpu_seconds"):
             self._budget.charge(caller.name, seconds)
             if self._address_budget:

@@ -29,9 +29,9 @@ class Caller:
         user_id = _users.get(self._proof) if self._proof else None
         self.name: Hashable = user_id or (self.address, self._proof is not None)
 
-    def proved_to_be(self, user_id: int) -> None:
-        self.name = user_id
-        if self._proof:
+    def proved_to_be(self, user_id: int | None) -> None:
+        self.name = user_id or self.name
+        if user_id and self._proof:
             _remember(_users, self._proof, user_id)
 
 
@@ -52,6 +52,10 @@ class Budget:
     def wait(self, key: Hashable) -> float:
         """Seconds until the key is within its budget again."""
         return max(0.0, self.spent(key) - self._burst) / self._share
+
+
+# For what callers send over sockets, and their connecting. That is all handled beside the moves.
+SOCKETS = Budget(burst=3, share=0.15)
 
 
 def _remember(recent: OrderedDict[Any, Any], key: Hashable, value: float) -> None:

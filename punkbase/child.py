@@ -61,8 +61,14 @@ class ChildHandler(Handler):
                 return reader, writer
             writer.close()
         ours, theirs = socket.socketpair()
-        with theirs:
+        try:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+        except ConnectionError:
+            # Whatever supervises this process will start it again, with new children.
+            log.error("The processes that serve pages have all ended; stopping")
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            theirs.close()
         return await asyncio.open_unix_connection(sock=ours)
 
 

@@ -1,5 +1,6 @@
 """The ASGI application that takes the live routes, and hands everything else on."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,9 +14,13 @@ from games.live.hub import Hub
 from games.live.identity import as_request
 from games.live.table_socket import serve_table
 from punkbase.asgi import App, Receive, Scope, Send, send_refusal
+from punkbase.callers import SOCKETS, Caller
 from punkbase.errors import NotFound, Refusal
+from punkbase.throttle import too_fast
 
 _TABLE_SOCKET = re.compile(r"/ws/v1/tables/([^/]+)/")
+# The CPU time that a connection is charged, and how long it may wait for its caller's budget.
+_CONNECTING_SECONDS, _LONGEST_WAIT = 0.003, 3
 
 
 class LiveApp:
@@ -41,8 +46,11 @@ class LiveApp:
             await self._rest(scope, receive, send)
 
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # `identify` and the server's protocol both find it here.
+        scope["caller"] = Caller(scope.get("client"), dict(scope["headers"]))
         request = as_request(scope)
         translation.activate(browser_language(request))
+        await _wait_for_budget(scope["caller"])
         if scope["type"] == "http" or scope["path"] == "/ws/v1/events/":
             await self._events.serve(request, receive, send, socket=scope["type"] == "websocket")
         elif match := _TABLE_SOCKET.fullmatch(scope["path"]):
@@ -59,3 +67,12 @@ class LiveApp:
         await receive()
         await self._hub.stop()
         await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _wait_for_budget(caller: Caller) -> None:
+    if (wait := SOCKETS.wait(caller.name)) > _LONGEST_WAIT:
+        await asyncio.sleep(1)  # Or a client that ignores Retry-After would be back at once.
+        raise too_fast(wait)
+    SOCKETS.charge(caller.name, _CONNECTING_SECONDS)
+    if wait:
+        await asyncio.sleep(wait)

@@ -153,7 +153,8 @@ class Hub:
             self._pulse_name = name
 
     async def _find_rooms_behind(self) -> None:
-        busy, quiet = [], []
+        busy: list[str] = []
+        quiet: list[str] = []
         for table_id, room in self._rooms.items():
             (quiet if room.is_quiet else busy).append(table_id)
         # However many quiet rooms there are, they cost the same: a few take their turn, and go to the back.

@@ -61,6 +61,13 @@ def as_request(scope: dict[str, Any]) -> ASGIRequest:
 
 
 def identify(request: ASGIRequest) -> Identity:
+    identity = _authenticate(request)
+    if caller := request.scope.get("caller"):
+        caller.proved_to_be(identity.user_id)
+    return identity
+
+
+def _authenticate(request: ASGIRequest) -> Identity:
     address, language = throttle.client_address(request), browser_language(request)
     LIVE_REQUESTS.hit(address)
     _check_origin(request)

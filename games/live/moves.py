@@ -10,6 +10,7 @@ from games.live.database import Database
 from games.live.room import Room
 from games.services import play
 from punkbase import metrics
+from punkbase.callers import SOCKETS
 from punkbase.errors import Refusal
 from punkbase.lanes import Lane
 from punkbase.middleware import database_down
@@ -17,7 +18,9 @@ from punkbase.middleware import database_down
 log = logging.getLogger(__name__)
 
 _LARGEST_BATCH = 200
-# From one batch's start to the next. On a busy site this gathers moves, and on a quiet one it has long passed.
+# About the CPU time of a move that is handled by itself, as every wrong one is.
+_CAREFUL_SECONDS = 0.001
+# From one batch's start to the next. A busy site gathers moves meanwhile, and a quiet one never waits.
 _LEAST_SECONDS_APART = 0.005
 
 
@@ -44,6 +47,7 @@ class Moves:
         if await stored is None:
             raise database_down()
         if not stored.result():
+            SOCKETS.charge(attempt.user_id, _CAREFUL_SECONDS)
             async with self._lane.turn(attempt.user_id), self._lane.place():
                 await self._alone.run(partial(play.make_move_carefully, *attempt), language)
         metrics.observe_move(time.monotonic() - since)

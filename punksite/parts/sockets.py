@@ -1,5 +1,6 @@
-"""uvicorn's WebSocket protocol, with a way to send a message without a task and its wake-up."""
+"""uvicorn's WebSocket protocol, with a limit on floods and a way to send a message without waking a task."""
 
+import time
 from struct import pack
 from typing import Any, cast
 
@@ -7,8 +8,14 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.http11 import Request
 
 from games.live.transport import SEND_NOW
+from punkbase.callers import SOCKETS, Caller
 
 _WHOLE_TEXT = 0x81
+_SLICE_BYTES = 2048
+# Answering a message takes about three times as long as parsing it.
+_WHOLE_COST = 4
+# This far past their budget, a caller loses each connection on which they send anything more.
+_FLOOD_SECONDS = 5
 
 
 class PromptProtocol(WebSocketsSansIOProtocol):
@@ -16,6 +23,21 @@ class PromptProtocol(WebSocketsSansIOProtocol):
         super().handle_connect(event)
         if hasattr(self, "scope"):  # A refused handshake has none.
             cast("dict[str, Any]", self.scope["extensions"])[SEND_NOW] = self._send_now
+
+    def data_received(self, data: bytes) -> None:
+        caller: Caller | None = getattr(self, "scope", {}).get("caller")
+        if caller is None:
+            super().data_received(data)
+            return
+        # In slices, since one read can hold 40,000 frames, and nothing else runs while they are parsed.
+        for start in range(0, len(data), _SLICE_BYTES):
+            if self.transport.is_closing():
+                return
+            started = time.thread_time()
+            super().data_received(data[start : start + _SLICE_BYTES])
+            SOCKETS.charge(caller.name, (time.thread_time() - started) * _WHOLE_COST)
+            if SOCKETS.wait(caller.name) > _FLOOD_SECONDS:
+                self.transport.abort()
 
     def _send_now(self, text: str) -> bool:
         """False if the message must take the usual way, which waits for a slow reader and reports errors."""

@@ -1,16 +1,17 @@
 import threading
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection, transaction
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Token
 from games.live import hub, identity
 from games.live.new_seats import NewSeats
 from games.models import LiveGame, Pulse
 from games.services import play, store, tables
-from punkbase import broadcast
+from punkbase import broadcast, callers
 from tests import factories as make
 from tests.sites import wait_for
 
@@ -106,3 +107,22 @@ def test_a_seat_that_commits_after_a_later_one_is_still_found_and_old_ones_are_n
 
     assert (late.pk, table.id) in seats.read()
     wait_for(lambda: not seats.read(), 20)
+
+
+def test_a_caller_far_past_the_budget_loses_its_sockets_and_a_neighbour_keeps_playing(web, monkeypatch):
+    monkeypatch.setattr(callers.SOCKETS, "_paid_off_at", OrderedDict())
+    table = make.table(2)
+    flooder, player = web.watch(table), web.watch(table, make.seated(table)[0])
+    flooder.send(type="ping")
+    flooder.next("pong")
+    anonymous = ("127.0.0.1", False)
+    assert callers.SOCKETS.spent(anonymous) < 1 and anonymous in callers.SOCKETS._paid_off_at
+    callers.SOCKETS.charge(anonymous, 10)
+
+    flooder.send(type="ping")
+    with pytest.raises(ConnectionClosed):
+        flooder.next("never")
+    with pytest.raises(InvalidStatus, match="429"):
+        web.watch(table)
+    player.send(type="move", turn=1, card=first_card(player))
+    assert player.next("ack")
