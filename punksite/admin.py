@@ -40,6 +40,6 @@ class BackupAdmin(EditAdmin):
 def _back_up_now(request: HttpRequest) -> HttpResponse:
     if not request.user.has_perm("host.add_backup"):
         raise PermissionDenied
-    backups.order()
+    backups.order(backups.ON_REQUEST)
     messages.success(request, _("The backup has been started. Reload this page to see how it went."))
     return redirect("admin:index")

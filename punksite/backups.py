@@ -22,7 +22,8 @@ from punksite.launcher.folder import default_path
 
 log = logging.getLogger(__name__)
 
-_PREFIX = "daily"
+# Each kind starts its files' names and is counted by itself, so that "Back up now" deletes no daily one.
+DAILY, ON_REQUEST = "daily", "requested"
 _RETRY_AFTER = timedelta(hours=1)
 _HISTORY = timedelta(days=400)
 # The database may share the disk, and must not be left without room.
@@ -37,32 +38,40 @@ def last_success() -> Backup | None:
     return Backup.objects.filter(error="").first()
 
 
-def missed_since() -> datetime | None:
-    """The latest daily hour, unless it has had its backup or the site had no players yet."""
-    chosen, now = site.stored(), timezone.now()
-    hour = now.replace(hour=chosen.backup_hour, minute=0, second=0, microsecond=0)
-    hour -= timedelta(days=hour > now)
-    if not chosen.backups_kept or Backup.objects.filter(error="", at__gte=hour).exists():
-        return None
-    return hour if User.objects.filter(date_joined__lt=hour).exists() else None
+def _latest_hour() -> datetime:
+    now = timezone.now()
+    hour = now.replace(hour=site.stored().backup_hour, minute=0, second=0, microsecond=0)
+    return hour - timedelta(days=1) if hour > now else hour
+
+
+def _is_due() -> bool:
+    """A site that had no players yet at the daily hour waits for the next."""
+    hour = _latest_hour()
+    if not site.stored().backups_kept or Backup.objects.filter(error="", at__gte=hour).exists():
+        return False
+    return User.objects.filter(date_joined__lt=hour).exists()
+
+
+def is_ordered() -> bool:
+    return any(jobs.ordered_at("site.back_up", kind) for kind in (DAILY, ON_REQUEST))
 
 
 def order_if_due() -> None:
-    if jobs.ordered_at("site.back_up") or not missed_since():
+    if is_ordered() or not _is_due():
         return
     if not Backup.objects.exclude(error="").filter(at__gt=timezone.now() - _RETRY_AFTER).exists():
-        order()
+        order(DAILY)
 
 
-def order() -> None:
-    jobs.order("site.back_up", owner="backups")
+def order(kind: str) -> None:
+    jobs.order("site.back_up", kind, owner="backups")
 
 
-def back_up() -> None:
+def back_up(kind: str) -> None:
     try:
-        path = _save()
+        path = (kind == DAILY and _made_today()) or _save(kind)
         size = path.stat().st_size
-        _delete_old(path)
+        _delete_old(kind, path)
     except (LaunchError, OSError) as error:
         log.error("The backup failed: %s", error)
         with transaction.atomic():
@@ -76,7 +85,18 @@ def back_up() -> None:
         withdraw("site:backups")
 
 
-def _save() -> Path:
+def _made_today() -> Path | None:
+    """A restored database doesn't know of today's file. Another would push out one that may be needed."""
+    since, until = (f"{DAILY}-{at:%Y%m%d-%H%M%S}" for at in (_latest_hour(), timezone.now()))
+    return next((path for path in _files(DAILY) if since <= path.stem <= until), None)
+
+
+def _files(kind: str) -> list[Path]:
+    """Only those that the site named itself, newest first."""
+    return sorted(folder().glob(f"{kind}-????????-??????.dump"), reverse=True)
+
+
+def _save(kind: str) -> Path:
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     _delete_drafts()
     database_bytes = sql.run("SELECT pg_database_size(current_database())", [])[0][0]
@@ -84,14 +104,14 @@ def _save() -> Path:
     needed = _SPARE_BYTES + (2 * last.size if last and last.size else database_bytes // 2)
     if (free := shutil.disk_usage(folder()).free) < needed:
         raise LaunchError(f"{folder()} has {free >> 20} MB free, and a backup needs {needed >> 20} MB.")
-    path = folder() / dated_name(_PREFIX)
+    path = folder() / dated_name(kind)
     Database(settings.DATABASE_URL).save(path)
     return path
 
 
-def _delete_old(newest: Path) -> None:
-    """Only files that the site named itself, and never the one just made, whatever the clock says."""
-    older = sorted(set(folder().glob(f"{_PREFIX}-????????-??????.dump")) - {newest}, reverse=True)
+def _delete_old(kind: str, newest: Path) -> None:
+    """Never the one just made, whatever the clock says."""
+    older = [path for path in _files(kind) if path != newest]
     if kept := site.stored().backups_kept:
         for path in older[kept - 1 :]:
             path.unlink(missing_ok=True)

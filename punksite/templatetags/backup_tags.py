@@ -4,7 +4,6 @@ from typing import Any
 from django import template
 from django.utils import timezone
 
-from punkbase import jobs
 from punkbase.host import site
 from punkbase.host.models import Backup
 from punksite import backups
@@ -23,5 +22,5 @@ def backup_status() -> dict[str, Any]:
         "kept": kept,
         # A worker that is down, or is killed each time, records no failure.
         "overdue": kept and success and timezone.now() - success.at > _OVERDUE,
-        "running": jobs.ordered_at("site.back_up"),
+        "running": backups.is_ordered(),
     }

@@ -56,8 +56,15 @@ def test_a_backup_is_made_each_night_and_the_newest_are_kept(after, folder, tmp_
     Database(backups.settings.DATABASE_URL).unpack(newest, tmp_path / "restore.sql")
     assert "COPY public.games_table" in (tmp_path / "restore.sql").read_text()
 
+    # Neither a restore, which forgets today's backup, nor one on request pushes a daily one out.
+    files = set(folder.iterdir())
+    Backup.objects.all().delete()
+    assert after(hours=201) == 1 and set(folder.iterdir()) == files
+    backups.back_up(backups.ON_REQUEST)
+    assert set(folder.iterdir()) > files
+
     SiteSettings.objects.update(backups_kept=0)
-    assert after(days=20) == 3
+    assert after(days=20) == 2
 
 
 def test_staff_see_a_failure_once_a_day_until_a_backup_succeeds(after, client, folder, monkeypatch):
