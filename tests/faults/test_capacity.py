@@ -3,6 +3,7 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import parse_headers
 
 import psutil
@@ -37,7 +38,9 @@ def test_moves_and_reads_of_a_table_get_through_while_no_page_does(site):
                 process.suspend()
             schemas = [threads.submit(site.api().get, f"{site.url}/api/schema/") for _ in range(12)]
             card = first.get(f"tables/{table}/").json()["view"]["hand"][0]
-            assert first.post(f"tables/{table}/moves/", json={"turn": 1, "card": card}).status_code == 200
+            move = partial(first.post, f"tables/{table}/moves/", headers={"Idempotency-Key": "first move"})
+            assert [move(json={"turn": 1, "card": card}).status_code for _ in range(2)] == [200, 200]
+            assert "key" in move(json={"turn": 2, "card": card}).json()["code"]
             headers = {"Authorization": f"Bearer {second.token}"}
             with connect(f"{site.socket_url}/ws/v1/tables/{table}/", additional_headers=headers) as player:
                 card = json.loads(player.recv(20))["table"]["view"]["hand"][0]
