@@ -158,8 +158,7 @@ def _by_setting(group: _Group, reading: Reading) -> list[_Group]:
         # Each row may have been given the time at which it was typed.
         parts = _split(group, lambda entry: (entry.setting[0][:10], *map(name_key, entry.setting[2:])))
     tables = {part[0].setting[2] for part in parts}
-    # One game's places may be spread over groups, with a shared first place in each.
-    several = sum(map(_could_be_game, parts)) > 1 and not is_ranking(_places(group))
+    several = sum(map(_could_be_game, parts)) > 1 and not _is_one_ranking(group, parts)
     if len(parts) == 1 or several or len(tables) > 1 or _has_repeats(group):
         return parts
     reading.warnings.add("differs", parts[1][0].line.row, game=group[0].game)
@@ -170,6 +169,8 @@ def _parts(group: _Group, columns: _Columns, reading: Reading) -> list[_Group]:
     """Rows that nothing known tells apart may still be several games. Only the user can say."""
     for parts in _ways_to_split(group, columns):
         if len(parts) > 1 and all(_could_be_game(part) and not _has_repeats(part) for part in parts):
+            if _is_one_ranking(group, parts):
+                continue
             first = group[0]
             answer = reading.answer(
                 "parts", parts[1][0].line.row, game=(first.game or first.setting[0] or "1")[:40]
@@ -235,6 +236,18 @@ def _places(group: _Group) -> list[int]:
 
 def _could_be_game(part: _Group) -> bool:
     return 1 < len(part) <= MOST_PLAYERS and (part[0].line.place is None or 1 in _places(part))
+
+
+def _is_one_ranking(group: _Group, parts: list[_Group]) -> bool:
+    """Whether the places make more sense together, with a shared first place, than in these parts."""
+
+    def is_whole(places: list[int]) -> bool:
+        return is_ranking(places) or is_ranking(set(places))  # some follow a tie for first with second
+
+    places = _places(group)
+    if _has_repeats(group) or not is_whole(places):
+        return False
+    return is_ranking(places) or not all(is_whole(_places(part)) for part in parts)
 
 
 def _has_repeats(group: _Group) -> bool:

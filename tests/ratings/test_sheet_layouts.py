@@ -114,6 +114,7 @@ def test_a_player_may_be_called_like_a_heading():
 
 def test_one_games_places_are_not_split_by_a_column_of_groups():
     assert len(places("game,group,player,place\n1,A,Ana,1\n1,A,Bob,3\n1,B,Cid,1\n1,B,Dea,4")) == 1
+    assert len(places("game,group,player,place\n1,A,Ana,1\n1,A,Bob,3\n1,B,Cid,1\n1,B,Dea,2")) == 1
 
 
 def test_ties():
