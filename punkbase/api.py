@@ -31,7 +31,7 @@ _MEANINGS = {
     409: "Too late, or in conflict with what is stored",
     413: "Too large",
     429: "Past a limit; see Retry-After",
-    503: "The database is down, or busy with the same thing; see Retry-After",
+    503: "The database is down, its disk is full, or it is busy with the same thing; see Retry-After",
 }
 
 

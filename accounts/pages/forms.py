@@ -124,7 +124,9 @@ class PreferencesForm(EditForm, ServiceForm):
             *((zone, zone.replace("_", " ")) for zone in sorted(zone_names())),
         ],
     )
-    remind_by_email = forms.BooleanField(label=_("Email me when it's my move in a slow game"), required=False)
+    remind_by_email = forms.BooleanField(
+        label=_("Email me when it's my move in a slow game, or a tournament is put off"), required=False
+    )
 
 
 class TokenForm(ServiceForm):
