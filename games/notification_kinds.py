@@ -85,3 +85,23 @@ kinds.register(
         wants_mail=lambda user: user.remind_by_email,
     )
 )
+kinds.register(
+    Kind(
+        name="game_waits",
+        label=gettext_lazy("A game against bots waits"),
+        text=lambda facts: _("Your game against the bots waits while you play at another table."),
+        url=_table_url,
+        action=gettext_lazy("Go to the table"),
+        still_true=_is_playing,
+    )
+)
+kinds.register(
+    Kind(
+        name="seat_given_up",
+        label=gettext_lazy("A table filled while you played"),
+        text=lambda facts: _("A table that you waited at filled during your game, so your seat was freed."),
+        # With the key, since a private table is closed to someone who has no seat there.
+        url=lambda facts: f"/tables/{facts.data['table']}/?key={facts.data['key']}".removesuffix("?key="),
+        urgent=True,
+    )
+)

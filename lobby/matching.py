@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Table
 from games.models.tables import DEFAULT_MOVE_SECONDS
-from games.services import announce, tables
+from games.services import announce, fast_games, tables
 from punkbase import locks
 from punkbase.errors import Conflict, Forbidden
 
@@ -44,7 +44,12 @@ def play_now(user: User) -> Table:
 
 @transaction.atomic
 def quick_match(user: User, players: int) -> Table:
-    """Joins the standard table of this size that has waited longest with someone at it, or opens one."""
+    """Joins the standard table of this size that has waited longest with someone at it, or opens one.
+
+    Someone who is in a fast game that can't wait is taken back to it.
+    """
+    if seat := fast_games.occupied([user.pk]).first():
+        return seat.table
     variant = tables.playable_variant("standard")
     # Or two who ask together would each open a table and wait for the other.
     _QUICK_MATCH.hold(players)

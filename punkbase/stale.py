@@ -52,6 +52,10 @@ class EditForm(forms.BaseForm):
             )
             self.add_error(name, text % {"value": _shown(self[name])})
 
+    def was_edited(self, name: str) -> bool:
+        """Whether the sender changed this field from what their page began with."""
+        return self._sent(name) != (self._seen().get(name) or _digest(self.fields[name], self[name].initial))
+
     def _seen(self) -> dict[str, str]:
         pairs = (pair.partition(":") for pair in self.data.get(self.add_prefix("seen"), "").split())
         return {name: digest for name, _colon, digest in pairs if name in self.fields}

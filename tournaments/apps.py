@@ -13,3 +13,4 @@ class TournamentsConfig(AppConfig):
 
         receivers.connect()
         topics.register("tournament", id_pattern="[A-Za-z0-9]{1,16}")
+        topics.register("tournament-news", id_pattern="[A-Za-z0-9]{1,16}(?:-[0-9]{1,18})?")

@@ -1,38 +1,168 @@
 """What tournaments tell their players."""
 
+from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from notifications import kinds
 from notifications.kinds import Facts, Kind
-from tournaments.models import Tournament
+from tournaments.models import Announcement, Entry, Format, Tournament
+
+_QUOTED_LETTERS = 200
 
 
-def _tournaments(reader: User, ids: set[str]) -> dict[str, Tournament]:
-    return Tournament.objects.in_bulk(ids)
+def _tournaments(reader: User, ids: set[str]) -> dict[str, Any]:
+    """Each with how the reader's entry stands, and with its latest announcement."""
+    own = Entry.objects.filter(tournament=OuterRef("pk"), user=reader)
+    latest = Announcement.objects.filter(tournament=OuterRef("pk"))
+    return Tournament.objects.annotate(
+        own_status=Subquery(own.values("status")[:1]),
+        own_check_in=Subquery(own.values("checked_in")[:1]),
+        latest_id=Subquery(latest.values("id")[:1]),
+        latest_text=Subquery(latest.values("text")[:1]),
+    ).in_bulk(ids)
 
 
-def _postponed(facts: Facts) -> str:
-    with timezone.override(facts.reader.time_zone or timezone.get_current_timezone()):
-        at = timezone.localtime(datetime.fromisoformat(facts.data["at"]))
-    when = f"{date_format(at, 'SHORT_DATE_FORMAT')} {at:%H:%M %Z}"
-    text = gettext("The site was down, so play in %(name)s is put off until %(time)s.")
-    return text % {"name": facts.subject.local_name, "time": when}
+def _register(name: str, label: StrOrPromise, sentence: Callable[[Facts], str], **more: Any) -> None:
+    """`sentence` may use %(name)s and any of the placeholders that `_text` fills."""
+    usual: dict[str, Any] = {"url": lambda facts: facts.subject.get_absolute_url(), "urgent": True}
+    kinds.register(
+        Kind(
+            name=f"tournament_{name}",
+            label=label,
+            text=lambda facts: _text(sentence(facts), facts),
+            **usual | more,
+        )
+    )
+
+
+def _text(sentence: str, facts: Facts) -> str:
+    event = facts.subject
+    values = {
+        "name": event.local_name,
+        "round": facts.data.get("round"),
+        "cause": event.get_ended_because_display(),
+        "text": Truncator(event.latest_text or "").chars(_QUOTED_LETTERS),
+    }
+    if facts.data.get("at"):
+        with timezone.override(facts.reader.time_zone or timezone.get_current_timezone()):
+            at = timezone.localtime(datetime.fromisoformat(facts.data["at"]))
+        values["time"] = f"{date_format(at, 'SHORT_DATE_FORMAT')} {at:%H:%M %Z}"
+    return sentence % values
+
+
+def _absent(facts: Facts) -> str:
+    return {
+        "check_in": _("You missed the check-in for %(name)s, and won't be seated until you return."),
+        "timed_out": _("You timed out in %(name)s, and won't be seated until you return."),
+        "round": _("Round %(round)d of %(name)s began without you. Return to play the next."),
+    }[facts.data["why"]]
+
+
+def _moved(facts: Facts) -> str:
+    if facts.data["round"] == 1:
+        return _("%(name)s has moved to %(time)s.")
+    if facts.data["at"]:
+        return _("The round times of %(name)s have changed. Round %(round)d starts at %(time)s.")
+    return _("The round times of %(name)s have changed. Round %(round)d follows the one before at once.")
+
+
+def _missed(facts: Facts) -> str:
+    if facts.subject.format == Format.ARENA:
+        return _("You will be seated in %(name)s when your other game is over.")
+    return _("You miss a game in %(name)s, because you were at another table. Your rating is not affected.")
+
+
+def _out(facts: Facts) -> str:
+    if facts.data["away"]:
+        return _("You were away when a round of %(name)s was seated, so you are out.")
+    return _("You were knocked out of %(name)s.")
+
+
+def _is_on(facts: Facts) -> bool:
+    return not facts.subject.over
+
+
+def _log_url(facts: Facts) -> str:
+    return f"{facts.subject.get_absolute_url()}log/#results"
+
+
+def _if_reminded(reader: User) -> bool:
+    return reader.remind_by_email
 
 
 kinds.register_subject("tournament", _tournaments)
-kinds.register(
-    Kind(
-        name="tournament_postponed",
-        label=gettext_lazy("A tournament is put off after an outage"),
-        text=_postponed,
-        url=lambda facts: facts.subject.get_absolute_url(),
-        urgent=True,
-        still_true=lambda facts: not facts.subject.over,
-        wants_mail=lambda reader: reader.remind_by_email,
-    )
+_register(
+    "postponed",
+    gettext_lazy("A tournament is put off after an outage"),
+    lambda facts: _("The site was down, so play in %(name)s is put off until %(time)s."),
+    still_true=_is_on,
+    wants_mail=_if_reminded,
 )
+_register(
+    "check_in",
+    gettext_lazy("Check-in opens"),
+    lambda facts: _("Check-in for %(name)s is open. Check in to keep your place."),
+    action=gettext_lazy("Check in"),
+    still_true=lambda facts: facts.subject.check_in_open and facts.subject.own_check_in is False,
+    wants_mail=_if_reminded,
+)
+_register(
+    "absent",
+    gettext_lazy("You are marked absent"),
+    _absent,
+    action=gettext_lazy("Return to play"),
+    still_true=lambda facts: _is_on(facts) and facts.subject.own_status == Entry.Status.ABSENT,
+    wants_mail=_if_reminded,
+)
+_register(
+    "announcement",
+    gettext_lazy("Announcement"),
+    lambda facts: _("Announcement in %(name)s: %(text)s"),
+    still_true=lambda facts: facts.subject.latest_id == facts.data["id"],
+    read_on_arrival=True,
+)
+_register(
+    "moved",
+    gettext_lazy("A tournament is moved"),
+    _moved,
+    still_true=_is_on,
+    wants_mail=_if_reminded,
+)
+_register(
+    "cancelled",
+    gettext_lazy("A tournament is cancelled"),
+    lambda facts: _("%(name)s was cancelled. %(cause)s"),
+    read_on_arrival=True,
+    wants_mail=_if_reminded,
+)
+_register(
+    "paused",
+    gettext_lazy("A tournament is paused or resumed"),
+    lambda facts: _("%(name)s is paused.") if facts.data["paused"] else _("%(name)s has resumed."),
+    still_true=lambda facts: _is_on(facts) and facts.data["paused"] == bool(facts.subject.paused_at),
+    read_on_arrival=True,
+)
+_register(
+    "removed",
+    gettext_lazy("You are removed from a tournament"),
+    lambda facts: _("An organiser removed you from %(name)s. The log says why."),
+    url=_log_url,
+)
+_register(
+    "adjusted",
+    gettext_lazy("Your points are adjusted"),
+    lambda facts: _("An organiser adjusted your points in %(name)s. The log says why."),
+    url=_log_url,
+)
+_register("missed", gettext_lazy("Two games at once"), _missed)
+_register("out", gettext_lazy("Knocked out"), _out, read_on_arrival=True)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.pages import calendar, downloads, editor, entrant, event, organiser, playing
+from tournaments.pages import at_table, calendar, downloads, editor, entrant, event, organiser, playing
 
 app_name = "tournaments"
 
@@ -12,6 +12,7 @@ _one_tournament = [
     path("log/", event.page, {"tab": "log"}, name="log"),
     path("entries/<int:entry_id>/", entrant.page, name="entry"),
     path("entry/", playing.act, name="act"),
+    path("news/", at_table.fragment, name="news"),
     path("edit/", editor.edit, name="edit"),
     path("organise/", organiser.page, name="organise"),
     path("event.ics", downloads.calendar_file, name="ics"),

@@ -14,7 +14,7 @@ from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from games.models import LiveGame, Pulse
-from games.services import turns
+from games.services import fast_games, turns
 from punkbase import locks
 from punkbase.middleware import DATABASE_DOWN
 
@@ -88,6 +88,8 @@ def _attend(table_id: str, served_until: float) -> None:
     with turns.locked(table_id, wait=False) as running:
         if running is not None:
             version = running.version
+            if any(running.deadline(seat) <= served_until for seat in running.waiting):
+                fast_games.wait_if_called_away(table_id, running, time.time())
             running.time_out(served_until, time.time())
             if running.version == version:
                 turns.wake_bots(table_id, running)

@@ -13,7 +13,7 @@ from games.engine import Game, Rules, commitment_of, new_seed
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS
 from games.running import REVEAL_SECONDS, Running
-from games.services import announce, reminders, store, turns
+from games.services import announce, fast_games, reminders, store, turns
 from punkbase import broadcast
 
 # Names that need no translation, and that no account can take: they have a space.
@@ -114,5 +114,6 @@ def start(table: Table, seats: list[Seat], arrival_seconds: float = REVEAL_SECON
     announce.changed(table.id)
     announce.seated(table.id, [seat.user_id for seat in seats if seat.user_id])
     reminders.call_to_table(table, seats)
+    fast_games.make_casual_games_wait(table, seats, now)
     turns.wake_bots(table.id, running, owner)
     broadcast.nudge("lobby")

@@ -14,7 +14,7 @@ from games.bots import LEVELS
 from games.engine import Rules
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
-from games.services import announce
+from games.services import announce, fast_games
 from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
 from games.services.state import key_opens, load_table, no_such_table
@@ -91,6 +91,8 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
         raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
     _check_quota(user)
+    if len(seats) + 1 == table.players:
+        seats = fast_games.unseat_the_occupied(table, seats, user.pk)
     _add(table, seats, [user])
 
 
@@ -118,7 +120,8 @@ def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
     state = load_table(table_id)
     if not state.may_fill(user.pk):
         raise Forbidden(_("Only the player who has waited longest can fill the table with bots."))
-    _add(table, state.seats, [HouseBot(level)] * (table.players - len(state.seats)))
+    seats = fast_games.unseat_the_occupied(table, state.seats, user.pk)
+    _add(table, seats, [HouseBot(level)] * (table.players - len(seats)))
 
 
 @transaction.atomic

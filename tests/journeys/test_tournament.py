@@ -33,7 +33,7 @@ def test_a_scheduled_tournament_runs_itself(site, open_page, axe):
     desk.get_by_label("Variant").select_option(index=1)
     axe(desk)
     desk.get_by_role("button", name="Create the tournament").click()
-    expect(desk.get_by_text("7 entrants")).to_be_visible()
+    expect(desk.get_by_text("7 bots")).to_be_visible()
 
     phone = open_page("/tournaments/", phone=True, user=player.username, timezone_id="Asia/Tokyo")
     expect(phone.get_by_text("Time zone: Asia/Tokyo.")).to_be_visible()

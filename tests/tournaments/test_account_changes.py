@@ -49,7 +49,7 @@ def test_what_a_closed_account_wrote_and_was_called_goes_but_the_points_stay(wor
     assert (ev.fresh(tournament).name, tournament.description) == (f"{ana.username}'s banana cup", "")
     table = Table.objects.get(event=tournament.id)
     assert (table.event_name, table.event_name_sr) == (tournament.name, f"Kup {ana.username}")
-    assert [notice.text for notice in tournament.announcements.all()] == [f"Thanks, {ana.username}!"]
+    assert [notice.text for notice in tournament.announcements.all()] == ["Thanks, ANA!"]
     assert {line.reason for line in tournament.log.all()} == {""}
     assert tournament.entries.get(pk=entry.pk).points == 2
     assert (tournament.organiser, tournament.co_organisers.count()) == (helper, 0)
@@ -76,3 +76,14 @@ def test_the_export_has_a_players_part_and_no_one_elses_code():
     assert [row["text"] for row in data["tournament_announcements"]] == ["Welcome"]
     assert [row["reason"] for row in data["tournament_log"]] == ["Rude"]
     assert b"not-theirs" not in text
+
+
+@pytest.mark.parametrize("name", ["Beograd", "not"])
+def test_a_closed_entrant_leaves_other_peoples_words_alone(worker, name):
+    leaver, texts = make.user(name), {"name": "Beograd Open", "description": "Entry is not free"}
+    tournament = ev.begin(ev.event([leaver, make.user()], **texts), worker)
+    notices.announce(tournament.id, tournament.organiser, "Beograd is not far")
+    close_account(leaver)
+    assert [ev.fresh(tournament).name, tournament.description] == [*texts.values()]
+    assert tournament.announcements.get().text == "Beograd is not far"
+    assert Table.objects.get(event=tournament.id).event_name == "Beograd Open"

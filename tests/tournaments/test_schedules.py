@@ -76,14 +76,14 @@ def test_an_occurrence_that_no_person_joined_leaves_nothing_and_is_not_made_agai
     assert Entry.objects.count() == 4
 
 
-def test_an_edit_remakes_only_what_nobody_has_joined(worker):
+def test_an_edit_reaches_joined_events_and_switching_off_spares_them(worker):
     made = schedule()
     schedules.sweep()
     entries.join(made.occurrences.earliest("starts_at").id, make.user())
     Schedule.objects.update(rounds=4)
     schedules.redo(made)
     worker.drain()
-    assert list(made.occurrences.order_by("starts_at").values_list("rounds", flat=True)) == [1, 4, 4]
+    assert list(made.occurrences.order_by("starts_at").values_list("rounds", flat=True)) == [4, 4, 4]
     schedules.switch(made, on=False)
     worker.drain()
     assert made.occurrences.count() == 1

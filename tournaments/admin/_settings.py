@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from tournaments import limits
-from tournaments.models.settings import Level
+from tournaments.models.settings import VARIANT_SETTINGS, Level
 
 FIELDSETS: tuple[Any, ...] = (
     (_("Format"), {"fields": ("format", "variant", "table_size", "rounds", "minutes", "games_per_match")}),
@@ -51,3 +51,8 @@ class _HouseBotsField(forms.MultiValueField):
 
 class SettingsForm(forms.ModelForm):
     bots = _HouseBotsField()
+
+    def clean(self) -> dict[str, Any] | None:
+        stored = not self.instance._state.adding
+        self.instance.keeps_variant = stored and VARIANT_SETTINGS.isdisjoint(self.changed_data)
+        return super().clean()

@@ -1,14 +1,15 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from punkbase.admin import FastAdmin, reason_action
@@ -25,10 +26,10 @@ class ScheduleAdmin(FastAdmin):
     search_fields = ("name", "name_sr")
     ordering = ("id",)
     save_as = True
-    readonly_fields = ("next_starts",)
+    readonly_fields = ("next_starts", "events_to_come")
     fieldsets = (
         (None, {"fields": ("name", "name_sr", "description", "active")}),
-        (_("When"), {"fields": ("every", "zone", "at", "weekday", "day", "next_starts")}),
+        (_("When"), {"fields": ("every", "zone", "at", "weekday", "day", "next_starts", "events_to_come")}),
         *FIELDSETS,
     )
     actions = (
@@ -42,8 +43,13 @@ class ScheduleAdmin(FastAdmin):
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
         obj.save()
-        if form.has_changed():
-            schedules.redo(obj)
+        if not form.has_changed():
+            return
+        # A new format drops the settings that it has no use for.
+        dropped = ("rounds", "minutes", "games_per_match") if "format" in form.changed_data else ()
+        for event in schedules.redo(obj, {*form.changed_data, *dropped}):
+            text = gettext("The event of %(time)s keeps its settings: the new ones don't suit its entrants.")
+            self.message_user(request, text % {"time": _local(event.starts_at, obj)}, messages.WARNING)
 
     def delete_model(self, request: HttpRequest, obj: Schedule) -> None:
         schedules.delete(obj)
@@ -66,8 +72,28 @@ class ScheduleAdmin(FastAdmin):
         stored = Schedule.objects.filter(pk=schedule.pk).first() if schedule.pk else None
         if stored is None:
             return "–"
-        now, zone = timezone.now(), ZoneInfo(stored.zone)
+        now = timezone.now()
         starts = islice(stored.to_recurrence().between(now, now + timedelta(days=366)), 5)
-        return format_html_join(
-            "", "<div>{}</div>", ([f"{start.astimezone(zone):%Y-%m-%d %H:%M %Z}"] for start in starts)
+        return format_html_join("", "<div>{}</div>", ([_local(start, stored)] for start in starts))
+
+    @admin.display(description=_("events to come"))
+    def events_to_come(self, schedule: Schedule) -> str:
+        stored = Schedule.objects.filter(pk=schedule.pk).first() if schedule.pk else None
+        if stored is None or not (events := schedules.to_come(stored)):
+            return "–"
+        people = _("People")
+        rows = (
+            (event.get_absolute_url(), _local(event.starts_at, stored), people, event.people)
+            for event in events
         )
+        note = _(
+            "Saving changes these in place: they keep their links, entrants and announcements, and their "
+            "players are told of a new time. A cancelled event stays cancelled."
+        )
+        return format_html(
+            "{}<p>{}</p>", format_html_join("", '<div><a href="{}">{}</a> · {}: {}</div>', rows), note
+        )
+
+
+def _local(instant: datetime, schedule: Schedule) -> str:
+    return f"{instant.astimezone(ZoneInfo(schedule.zone)):%Y-%m-%d %H:%M %Z}"

@@ -11,22 +11,18 @@ from icalendar import Alarm, Calendar, Event
 from tournaments.models import Tournament
 
 _REMINDER = timedelta(minutes=10)
-# About what a game takes when nobody touches their time bank.
-_BRISK_GAME = timedelta(seconds=150)
-_USUAL_ROUNDS = 3
 
 
 def calendar(tournament: Tournament, url: str) -> bytes:
     """One event, and one more for each round that has a fixed time."""
-    starts = [tournament.starts_at, *tournament.round_times][: tournament.rounds]
+    sittings = tournament.sittings()
     changes = tournament.log.count() + tournament.over
     document = Calendar(prodid="-//Punk//Tournaments//EN", version="2.0")
-    for number, start in enumerate(starts, start=1):
-        rounds = max(1, (tournament.rounds or _USUAL_ROUNDS) - number + 1) if number == len(starts) else 1
+    for number, (start, end) in enumerate(sittings, start=1):
         title = tournament.local_name
-        if len(starts) > 1:
+        if len(sittings) > 1:
             title = _("%(name)s, round %(round)d") % {"name": title, "round": number}
-        event = _event(tournament, title, start, rounds, url)
+        event = _event(tournament, title, start, end, url)
         event.add("uid", f"{tournament.id}-{number}@{urlsplit(url).hostname}")
         event.add("sequence", changes)
         if number == 1 and tournament.check_in_minutes:
@@ -37,17 +33,11 @@ def calendar(tournament: Tournament, url: str) -> bytes:
     return bytes(document.to_ical())
 
 
-def _event(tournament: Tournament, title: str, start: datetime, rounds: int, url: str) -> Event:
-    game = _BRISK_GAME + timedelta(seconds=tournament.bank)
-    length = (
-        timedelta(minutes=tournament.minutes)
-        if tournament.minutes
-        else game * tournament.games_per_match * rounds
-    )
+def _event(tournament: Tournament, title: str, start: datetime, end: datetime, url: str) -> Event:
     event = Event()
     event.add("dtstamp", timezone.now())
     event.add("dtstart", start.astimezone(UTC))
-    event.add("dtend", start.astimezone(UTC) + length)
+    event.add("dtend", end.astimezone(UTC))
     event.add("summary", _text(title))
     event.add("description", _text(f"{tournament.description}\n\n{url}".strip()))
     event.add("url", url)

@@ -42,6 +42,13 @@ def arrange(past: Past, counts: Sequence[int], rng: random.Random, *, by_standin
     return tables
 
 
+def lessen_repeats(past: Past, tables: Round, rng: random.Random, *, steps: int) -> Round:
+    """Searches on for fewer pairs who have met, however often, and whoever gets the odd-sized tables."""
+    search = _Search(past, tables, (past.burden - past.burden.min()) * _SLIGHTLY_UNFAIR, by_standing=True)
+    search.count_each_pair_once()
+    return min(tables, search.run(rng, steps), key=past.repeats)
+
+
 def _first_guess(past: Past, counts: Sequence[int], rng: random.Random, by_standing: bool) -> Round:
     players = list(range(len(past.field)))
     if not by_standing:
@@ -71,6 +78,10 @@ class _Search:
         self.clash = np.zeros(players)
         self.standing_sum = np.zeros(len(tables))
         self._load(tables)
+
+    def count_each_pair_once(self) -> None:
+        self.met = np.where(self.met == HOUSEHOLD, self.met, np.minimum(self.met, 1))
+        self._load(self.tables)
 
     def run(self, rng: random.Random, steps: int) -> Round:
         self._descend()

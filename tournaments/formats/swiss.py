@@ -3,7 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from tournaments.formats._arrange import arrange
+from tournaments.formats import _exact
+from tournaments.formats._arrange import arrange, lessen_repeats
 from tournaments.formats._past import Past
 from tournaments.formats._plan import plan_tables
 from tournaments.formats.seating import Entrant, Seating, Sizes
@@ -12,10 +13,23 @@ _STEPS = 1500
 
 
 def seat_swiss(
-    field: Sequence[Entrant], history: Sequence[Seating], sizes: Sizes, rng: random.Random
+    field: Sequence[Entrant],
+    history: Sequence[Seating],
+    sizes: Sizes,
+    rng: random.Random,
+    *,
+    repeats_first: bool = False,
 ) -> list[Seating]:
-    """The next round, top table first. `field` is in standing order; the first round is drawn at random."""
+    """The next round, top table first. `field` is in standing order; the first round is drawn at random.
+
+    Sharing out the odd-sized tables comes before avoiding repeats, or with `repeats_first` after it.
+    """
     plan = plan_tables(field, sizes)
     past = Past(field, history, sizes.preferred)
-    tables = arrange(past, plan.counts, rng, by_standing=bool(history), steps=_STEPS)
+    if repeats_first and history and len(field) <= _exact.LARGEST_FIELD:
+        tables = _exact.best_seating(past, plan.counts)
+    else:
+        tables = arrange(past, plan.counts, rng, by_standing=bool(history), steps=_STEPS)
+        if repeats_first and past.repeats(tables):
+            tables = lessen_repeats(past, tables, rng, steps=_STEPS)
     return plan.seatings(field, sorted(tables, key=min))

@@ -3,6 +3,17 @@ from tournaments.models.notices import Announcement, LogLine
 from tournaments.models.rounds import Game, Result, Round
 from tournaments.models.schedules import Schedule
 from tournaments.models.settings import Format
-from tournaments.models.tournaments import Tournament
+from tournaments.models.tournaments import Edition, Tournament
 
-__all__ = ["Announcement", "Entry", "Format", "Game", "LogLine", "Result", "Round", "Schedule", "Tournament"]
+__all__ = [
+    "Announcement",
+    "Edition",
+    "Entry",
+    "Format",
+    "Game",
+    "LogLine",
+    "Result",
+    "Round",
+    "Schedule",
+    "Tournament",
+]

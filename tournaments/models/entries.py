@@ -90,5 +90,9 @@ class Entry(models.Model):
         """Never copied, so that it follows the account. Lists use `select_related("user")`."""
         return self.user.username if self.user else self.bot_name
 
+    @property
+    def topic(self) -> str:
+        return f"tournament-news:{self.tournament_id}-{self.pk}"
+
     def to_entrant(self) -> Entrant:
         return Entrant(self.pk, self.household)

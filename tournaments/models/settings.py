@@ -114,6 +114,9 @@ class Settings(models.Model):
         help_text=_("Check-in opens this long before the start. With 0 there is none."),
     )
 
+    # Set by an edit that leaves `VARIANT_SETTINGS` alone, so that a change to the variant can't block it.
+    keeps_variant = False
+
     class Meta:
         abstract = True
 
@@ -156,7 +159,7 @@ class Settings(models.Model):
             yield "max_rating", gettext("The highest rating can't be below the lowest.")
         if fault := self._fault_in_bots():
             yield "bots", fault
-        if self.variant_id is None:
+        if self.variant_id is None or self.keeps_variant:
             return
         if self.variant.archived:
             yield "variant", gettext("This variant is no longer played.")
@@ -185,4 +188,5 @@ class Settings(models.Model):
         return None
 
 
+VARIANT_SETTINGS = frozenset({"variant", "table_size", "rated"})
 SETTING_NAMES = tuple(field.name for field in Settings._meta.fields)

@@ -12,8 +12,21 @@ from django.utils.translation import gettext_lazy as _
 
 from punkbase.ids import short_id
 from tournaments import limits
-from tournaments.formats import Sizes
+from tournaments.formats import FEWEST_ENTRANTS, Sizes, knockout_rounds
 from tournaments.models.settings import Format, Settings, validate_line
+
+# About what a game takes when nobody touches their time bank.
+_BRISK_GAME = timedelta(seconds=150)
+_USUAL_ROUNDS = 3
+
+
+class Edition(models.IntegerChoices):
+    """The rules of scoring and seating. An event keeps for good those that it began under."""
+
+    FIRST = 1
+    # A forfeit can't spoil a rival's streak for free. A knockout's qualifier keeps their place until the next
+    # round is seated. A Swiss avoids repeats before all else. Nobody is seated during another fast game.
+    SECOND = 2
 
 
 class Tournament(Settings):
@@ -84,7 +97,10 @@ class Tournament(Settings):
     ended_because = models.CharField(_("cause"), max_length=12, choices=Ended, blank=True, editable=False)
     # The variant's rules by table size, copied at the start.
     rules = models.JSONField(_("rules"), default=dict, editable=False)
+    edition = models.PositiveSmallIntegerField(choices=Edition, default=Edition.SECOND, editable=False)
     entrants = models.PositiveIntegerField(_("entrants"), default=0, editable=False)
+    # The entrants who are not bots.
+    people = models.PositiveIntegerField(default=0, editable=False)
     # The latest round seated. An arena counts each time that it seats anyone.
     round = models.PositiveIntegerField(_("round"), default=0, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
@@ -109,6 +125,7 @@ class Tournament(Settings):
         indexes = (
             models.Index(fields=["starts_at", "id"], name="tournament_by_start"),
             models.Index(fields=["status", "starts_at", "id"], name="tournament_by_status"),
+            models.Index(fields=["starts_at"], name="tournament_with_times", condition=~Q(round_times=[])),
             models.Index(fields=["due_at"], name="tournament_due", condition=Q(due_at__isnull=False)),
         )
 
@@ -118,6 +135,15 @@ class Tournament(Settings):
     @property
     def topic(self) -> str:
         return f"tournament:{self.id}"
+
+    @property
+    def news_topic(self) -> str:
+        """Unlike `topic`, it is nudged only when all the players are told something."""
+        return f"tournament-news:{self.id}"
+
+    @property
+    def bot_entrants(self) -> int:
+        return self.entrants - self.people
 
     @property
     def over(self) -> bool:
@@ -145,6 +171,29 @@ class Tournament(Settings):
         if self.ends_at and self.minutes:
             return self.ends_at - (self.paused_at or timezone.now()) >= timedelta(minutes=self.minutes / 2)
         return self.format != Format.KNOCKOUT and self.round * 2 <= (self.rounds or 0)
+
+    @property
+    def round_starts(self) -> list[datetime]:
+        """The start, and the fixed starts of those later rounds that are or will be played."""
+        rounds = self.round if self.over and self.round else self.rounds
+        if self.round_times and rounds is None:
+            # A knockout that has not started.
+            sizes = Sizes(
+                self.table_size,
+                frozenset({self.table_size, *self.variant.rules_by_players()}),
+                bool(self.fillers),
+            )
+            rounds = knockout_rounds(max(FEWEST_ENTRANTS, self.max_entrants or self.entrants), sizes)
+        return [self.starts_at, *self.round_times][:rounds]
+
+    def sittings(self) -> list[tuple[datetime, datetime]]:
+        """From each of `round_starts` to about when play stops."""
+        if self.minutes:
+            return [(self.starts_at, self.ends_at or self.starts_at + timedelta(minutes=self.minutes))]
+        *earlier, last = self.round_starts
+        one_round = (_BRISK_GAME + timedelta(seconds=self.bank)) * self.games_per_match
+        left = max(1, (self.rounds or _USUAL_ROUNDS) - len(earlier))
+        return [*((start, start + one_round) for start in earlier), (last, last + one_round * left)]
 
     def time_of_round(self, number: int) -> datetime | None:
         """The round's fixed start, if it has one."""

@@ -8,6 +8,7 @@ from django.db.models import Max, Sum
 from django.http import HttpRequest
 
 from tournaments.models import Entry, Result, Tournament
+from tournaments.pages import ties
 
 # A wider round is left to the list of tables.
 _MOST_MATCHES = 16
@@ -18,6 +19,7 @@ class Line:
     entry: Entry
     points: float | None
     through: bool
+    tie: ties.Tie | None
 
 
 def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
@@ -29,11 +31,17 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
     adjusted = tournament.log.filter(points__isnull=False).order_by().values_list("round", "entry")
     adjustments = {(round_, entry): float(total) for round_, entry, total in adjusted.annotate(Sum("points"))}
     matches: dict[int, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    final = tournament.round if widths.get(tournament.round) == 1 else 0
+    finalists = [entries[entry] for round_, _, entry, _ in totals if round_ == final]
+    parted = ties.among(tournament, final, finalists) if finalists else {}
     for round_, match, entry_id, points in sorted(totals, key=lambda total: total[1]):
         entry = entries[entry_id]
         if (round_, entry_id) in adjustments:
             points = (points or 0) + adjustments[round_, entry_id]
-        matches[round_][match].append(Line(entry, points, through=entry.stage > round_ or entry.podium == 1))
+        through = entry.stage > round_ or entry.podium == 1
+        matches[round_][match].append(
+            Line(entry, points, through, parted.get(entry_id) if round_ == final else None)
+        )
     last = tournament.round if tournament.over else max(tournament.round, tournament.rounds or 0)
     return {
         "stages": [

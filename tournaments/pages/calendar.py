@@ -1,10 +1,11 @@
 """The list of tournaments, by day in the viewer's time zone, with a month to jump about in."""
 
 from calendar import Calendar
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,9 +22,12 @@ from tournaments.models import Entry, Tournament
 from tournaments.pages._support import signed_in, viewer
 
 _PAGE = 20
+_MOST_WITH_ROUNDS = 200
 _FIRST_YEAR = 2000
 
 Status = Tournament.Status
+# When, which round, and of what.
+_Row = tuple[datetime, int, Tournament]
 
 
 @require_safe
@@ -34,9 +38,12 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
     order = ("starts_at", "id") if tab == "upcoming" else ("-starts_at", "-id")
     if old_link := _renewed_link(request, order):
         return redirect(old_link)
-    listed = _chosen(tab, user, day).select_related("variant", "organiser").order_by(*order)
+    listed = _chosen(tab, user, day).select_related("variant", "organiser", "schedule").order_by(*order)
     shown = paging.page(request, listed, _PAGE)
-    tournaments = shown.rows
+    agenda = [(event.starts_at, 1, event) for event in shown.rows]
+    if tab == "upcoming":
+        agenda = sorted(agenda + _rounds_on_page(listed, shown, day), key=lambda row: row[0])
+    tournaments = [event for _at, _round, event in agenda]
     entries = Entry.objects.filter(user=user, tournament__in=tournaments) if user else Entry.objects.none()
     own = {entry.tournament_id: entry for entry in entries}
     winners = Entry.objects.filter(
@@ -52,11 +59,13 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
         "rows": [
             {
                 "event": event,
-                "day": timezone.localdate(event.starts_at),
+                "at": at,
+                "round": round_,
+                "day": timezone.localdate(at),
                 "entry": own.get(event.id),
                 "winner": won.get(event.id),
             }
-            for event in tournaments
+            for at, round_, event in agenda
         ],
         **shown.links,
         "month": _month(request, month.replace(day=1)),
@@ -75,7 +84,55 @@ def _chosen(tab: str, user: User | None, day: date | None) -> QuerySet[Tournamen
         return Tournament.objects.filter(status=Status.FINISHED)
     if day:
         return _between(day, day + timedelta(days=1))
-    return Tournament.objects.filter(status__in=[Status.RUNNING, Status.SCHEDULED])
+    # A schedule is shown once, by its next event. The month leads to the others.
+    sooner = Tournament.objects.filter(
+        schedule=OuterRef("schedule"), status=Status.SCHEDULED, starts_at__lt=OuterRef("starts_at")
+    )
+    wanted = Q(status=Status.RUNNING) | Q(~Exists(sooner))
+    if user:
+        wanted |= Q(Exists(user.entries.filter(tournament=OuterRef("pk"))))
+    return Tournament.objects.filter(wanted, status__in=[Status.RUNNING, Status.SCHEDULED])
+
+
+def _rounds_on_page(
+    listed: QuerySet[Tournament], shown: paging.Page[Tournament], day: date | None
+) -> list[_Row]:
+    """The later rounds that fall among this page's starts: all of a day's, or else each event's next."""
+    if day:
+        rounds = _later_rounds(_midnight(day), _midnight(day + timedelta(days=1)))
+    else:
+        coming = _later_rounds(timezone.now(), _midnight(date(limits.LAST_YEAR + 1, 1, 1)))
+        rounds = list(
+            {
+                event.id: (at, number, event) for at, number, event in reversed(coming) if not event.over
+            }.values()
+        )
+    if shown.rows and shown.previous_url:
+        rounds = [row for row in rounds if row[0] >= shown.rows[0].starts_at]
+    if shown.rows and shown.next_url:
+        last = shown.rows[-1]
+        following = listed.filter(
+            Q(starts_at__gt=last.starts_at) | Q(starts_at=last.starts_at, id__gt=last.id)
+        )
+        rounds = [row for event in following[:1] for row in rounds if row[0] < event.starts_at]
+    return rounds
+
+
+def _later_rounds(start: datetime, stop: datetime) -> list[_Row]:
+    """The rounds after the first that have a fixed time in this span."""
+    events = Tournament.objects.exclude(round_times=[]).exclude(status=Status.CANCELLED)
+    events = events.filter(Q(finished_at=None) | Q(finished_at__gte=start), starts_at__lt=stop)
+    events = events.select_related("variant", "schedule").prefetch_related("variant__rules")
+    return [
+        (at, number, event)
+        for event in events.order_by("starts_at")[:_MOST_WITH_ROUNDS]
+        for number, at in enumerate(event.round_starts[1:], start=2)
+        if start <= at < stop
+    ]
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time()))
 
 
 def _renewed_link(request: HttpRequest, order: tuple[str, ...]) -> str | None:
@@ -88,14 +145,14 @@ def _renewed_link(request: HttpRequest, order: tuple[str, ...]) -> str | None:
 
 
 def _between(first: date, end: date) -> QuerySet[Tournament]:
-    start, stop = (timezone.make_aware(datetime.combine(day, time())) for day in (first, end))
-    return Tournament.objects.filter(starts_at__gte=start, starts_at__lt=stop)
+    return Tournament.objects.filter(starts_at__gte=_midnight(first), starts_at__lt=_midnight(end))
 
 
 def _month(request: HttpRequest, first: date) -> dict[str, Any]:
     following = (first + timedelta(days=31)).replace(day=1)
     days = _between(first, following).annotate(day=TruncDate("starts_at")).values_list("day")
-    counts = dict(days.annotate(Count("id")))
+    counts = Counter(dict(days.annotate(Count("id"))))
+    counts.update(timezone.localdate(row[0]) for row in _later_rounds(_midnight(first), _midnight(following)))
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     return {
         "first": first,

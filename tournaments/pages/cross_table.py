@@ -44,13 +44,20 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
         .values_list("entry", "column", "game", "game__table", "points", "place", "forfeit", "game__annulled")
     )
     seated = defaultdict(list)
-    others = Result.objects.filter(game__in={row[2] for row in found}, entry__isnull=False)
-    for game, entry, rank in others.order_by("entry__rank").values_list("game", "entry", "entry__rank"):
-        seated[game].append((entry, rank))
+    # A stand-in bot may have come first, so the winners are the best of those who didn't forfeit.
+    stayed = defaultdict(list)
+    seats = Result.objects.filter(game__in={row[2] for row in found}).order_by("entry__rank")
+    for game, entry, rank, place, forfeit in seats.values_list(
+        "game", "entry", "entry__rank", "place", "forfeit"
+    ):
+        if entry:
+            seated[game].append((entry, rank))
+        if place and not forfeit:
+            stayed[game].append(place)
     cells = defaultdict(list)
     for entry, column, game, table_id, points, place, forfeit, annulled in found:
         met = "·".join(str(rank) for other, rank in seated[game] if other != entry)
-        won = place == 1 and not forfeit and not annulled
+        won = place == min(stayed[game], default=0) and not forfeit and not annulled
         cells[entry, column].append(Cell(table_id, points, won, forfeit, annulled, met))
     return {
         **page,

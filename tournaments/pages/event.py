@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote, unquote
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from punkbase.paging import link
+from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
 from tournaments.pages import bracket, cross_table, log, standings, tables
 from tournaments.pages._support import own_entry, viewer
@@ -23,6 +25,7 @@ _TABS: dict[str, Callable[[HttpRequest, Tournament, Entry | None], dict[str, Any
     "log": log.context,
 }
 _LATEST_ANNOUNCEMENTS = 2
+_CODE_COOKIE = "invitation"
 
 
 @require_safe
@@ -39,7 +42,8 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         "live_url": link(request, part="live"),
         "own_url": link(request),
         "now": timezone.now(),
-        "round_starts": [tournament.starts_at, *tournament.round_times][: tournament.rounds],
+        "code": request.GET.get("code") or unquote(request.COOKIES.get(_CODE_COOKIE, "")),
+        "round_starts": tournament.round_starts,
         "versus_total": tournament.people_score + tournament.bots_score,
         "entry": entry,
         "organises": access.may_organise(tournament, request.user),
@@ -55,8 +59,16 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         context["podium"] = podium.select_related("user").order_by("position")
     elif not tournament.over:
         context["own_table"] = entry and entries.table_of(entry)
+        context["overlapping"] = user and entries.overlapping(tournament, user)
         if user and not (entry and entry.status in Entry.STILL_IN):
             context["obstacle"] = entries.obstacle(tournament, user)
     if request.GET.get("part") == "live":
         return render(request, "tournaments/_live.html", context)
-    return render(request, "tournaments/event.html", context)
+    response = render(request, "tournaments/event.html", context)
+    if code := request.GET.get("code", "")[: limits.MOST_CODE_LETTERS]:
+        # So that it is still there after a look at the other tabs, or after signing up.
+        path = tournament.get_absolute_url()
+        response.set_cookie(
+            _CODE_COOKIE, quote(code), path=path, secure=request.is_secure(), httponly=True, samesite="Lax"
+        )
+    return response

@@ -24,7 +24,8 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tournament, user = organised(request, tournament_id)
     if "retract" in request.POST or "dismiss" in request.POST:
         _take_back(request, tournament, user)
-        return redirect(request.path)
+        # A co-organiser may just have stepped down.
+        return redirect(request.path if access.may_organise(tournament, user) else tournament)
     controls = list(_controls(tournament, user))
     if operate(request, controls):
         return redirect(request.path)

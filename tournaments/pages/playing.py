@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from accounts.services.guests import start_guest
 from punkbase.errors import Invalid
 from punkbase.forms import refusals_as_notices
 from tournaments.pages._support import viewer
@@ -22,13 +23,13 @@ _ACTIONS = {
 @require_POST
 def act(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tournament, user, action = access.find(tournament_id), viewer(request), request.POST.get("action", "")
-    if user is None:
+    if user is None and (action != "join" or tournament.rated or not tournament.joinable):
         return redirect_to_login(tournament.get_absolute_url())
     if action != "join" and action not in _ACTIONS:
         raise Invalid(_("That is not something that a player can do in a tournament."))
     with refusals_as_notices(request):
         if action == "join":
-            entries.join(tournament.id, user, request.POST.get("code", "").strip())
-        else:
+            entries.join(tournament.id, user or start_guest(request), request.POST.get("code", "").strip())
+        elif user:
             _ACTIONS[action](tournament.id, user)
     return redirect(tournament)

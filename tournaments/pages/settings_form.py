@@ -91,13 +91,16 @@ class SettingsForm(EditForm, ServiceForm):
                 label=Level(level).label, required=False, min_value=0, max_value=limits.MOST_ENTRANTS
             )
         started = tournament.status != Tournament.Status.SCHEDULED
-        self.settings = [
-            name
-            for name in (editing.EDITABLE_WHILE_RUNNING if started else editing.EDITABLE)
-            if name in self.fields or name in _PARTS
-        ]
+        editable = editing.EDITABLE_WHILE_RUNNING if started else editing.EDITABLE
+        self.settings = [name for name in editable if name in self.fields or name in _PARTS]
         self.starts_at_now, self.rounds_now = tournament.starts_at, tournament.rounds
+        self.format_now = tournament.format
         wanted = {part for name in self.settings for part in _PARTS.get(name, (name,))}
+        # A page that was opened before the start still has the fields that are frozen now.
+        frozen = [name for name in self.fields if name not in wanted and name != "reason"]
+        self.too_late = [
+            self[name].label for name in frozen if "starts_at" in self.data and self.was_edited(name)
+        ]
         self.fields = {
             name: field for name, field in self.fields.items() if name in wanted or name == "reason"
         }
@@ -110,6 +113,11 @@ class SettingsForm(EditForm, ServiceForm):
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
+        if self.too_late:
+            text = gettext(
+                "Nothing was saved. The tournament has begun, so it is too late to change: %(settings)s."
+            )
+            self.add_error(None, text % {"settings": ", ".join(map(str, self.too_late))})
         values["bots"] = {level: values[name] for name, level in _BOT_FIELDS.items() if values.get(name)}
         values["games_per_match"] = 1 if values.get("games_per_match") is None else values["games_per_match"]
         values["check_in_minutes"] = values.get("check_in_minutes") or 0
@@ -123,6 +131,8 @@ class SettingsForm(EditForm, ServiceForm):
     def values(self) -> dict[str, Any]:
         """The settings to save. An edit leaves out what wasn't touched, such as the seconds of a start."""
         touched = set(self.changed_data)
+        if self.cleaned_data.get("round_gap") in _GAPS and touched & {"starts_at", "rounds", "format"}:
+            touched.add("round_gap")
         return {
             name: self.cleaned_data[name]
             for name in self.settings
@@ -150,11 +160,29 @@ class SettingsForm(EditForm, ServiceForm):
             start = values.get("starts_at", self.starts_at_now)
             if not timezone.now().year - 1 <= start.year <= limits.LAST_YEAR:
                 return  # The service names the fault in the start.
-            # Days and weeks keep the local time when the clocks change; hours are real hours.
-            start = timezone.localtime(start, None if gap.days else timezone.get_fixed_timezone(0))
-            knockout = values.get("format") == Format.KNOCKOUT
-            rounds = _MOST_KNOCKOUT_ROUNDS if knockout else values.get("rounds", self.rounds_now) or 1
-            yield from (start + gap * later for later in range(1, min(rounds, limits.MOST_ROUNDS)))
+            knockout = values.get("format", self.format_now) == Format.KNOCKOUT
+            yield from _spaced(start, gap, None if knockout else values.get("rounds", self.rounds_now) or 1)
+
+
+def _spaced(start: datetime, gap: timedelta, rounds: int | None) -> list[datetime]:
+    """The later rounds' times. A knockout passes None, and gets enough for any field."""
+    # Days and weeks keep the local time when the clocks change; hours are real hours.
+    start = timezone.localtime(start, None if gap.days else timezone.get_fixed_timezone(0))
+    return [
+        start + gap * later for later in range(1, min(rounds or _MOST_KNOCKOUT_ROUNDS, limits.MOST_ROUNDS))
+    ]
+
+
+def _gap_of(tournament: Tournament) -> str:
+    """Only times are stored. Known again as evenly spaced, they can follow a new start or more rounds."""
+    if not tournament.round_times:
+        return ""
+    rounds = None if tournament.format == Format.KNOCKOUT else tournament.rounds
+    stored = [time.timestamp() for time in tournament.round_times]
+    for name, gap in _GAPS.items():
+        if [time.timestamp() for time in _spaced(tournament.starts_at, gap, rounds)] == stored:
+            return name
+    return "listed"
 
 
 def _initial(tournament: Tournament) -> dict[str, Any]:
@@ -163,7 +191,7 @@ def _initial(tournament: Tournament) -> dict[str, Any]:
         **initial,
         **{name: tournament.bots.get(level, 0) for name, level in _BOT_FIELDS.items()},
         "starts_at": tournament.starts_at.replace(second=0, microsecond=0),
-        "round_gap": "listed" if tournament.round_times else "",
+        "round_gap": _gap_of(tournament),
         "round_times": "\n".join(map(_local_text, tournament.round_times)),
     }
 

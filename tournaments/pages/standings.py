@@ -6,15 +6,22 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from punkbase.paging import cut, link, number
-from tournaments.models import Entry, Tournament
-from tournaments.pages import tables
+from tournaments.models import Entry, Format, Tournament
+from tournaments.pages import tables, ties
 
 _PAGE = 30
 _LONGEST_SEARCH = 60
 
 
 def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
-    return {**lines(request, tournament, own, _PAGE), "to_watch": tables.to_watch(tournament)}
+    page = lines(request, tournament, own, _PAGE)
+    if tournament.format == Format.KNOCKOUT:
+        for stage in {line.stage for line in page["lines"] if 0 < line.stage <= tournament.round}:
+            level = [line for line in page["lines"] if line.stage == stage]
+            parted = ties.among(tournament, stage, level)
+            for line in level:
+                line.tie = parted.get(line.pk)
+    return {**page, "to_watch": tables.to_watch(tournament)}
 
 
 def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size: int) -> dict[str, Any]:

@@ -27,7 +27,9 @@ def cards(games: Iterable[Game]) -> list[Card]:
     games = list(games)
     seats = defaultdict(list)
     for seat in (
-        Result.objects.filter(game__in=games).select_related("entry__user").order_by("place", "seat", "id")
+        Result.objects.filter(game__in=games)
+        .select_related("entry__user")
+        .order_by("forfeit", "place", "seat", "id")
     ):
         seats[seat.game_id].append(seat)
     return [Card(game, seats[game.id]) for game in games]

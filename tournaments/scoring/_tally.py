@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tournaments.scoring.points import STREAK_BONUS, STREAK_START, UNIT, point_units, winners
-from tournaments.scoring.results import GameResult
+from tournaments.scoring.results import GameResult, SeatResult
 
 
 @dataclass
@@ -20,6 +20,8 @@ class Tally:
     fair_wins: int = 0
     streak: int = 0
     bonus: int = 0
+    # Who forfeited to give a win during this streak, and has not yet paid for it.
+    givers: list[int] = field(default_factory=list)
     opponents: list[int] = field(default_factory=list)
     # Numerators by denominator: one fraction is made at the end instead of one a game.
     card_shares: dict[int, int] = field(default_factory=lambda: defaultdict(int))
@@ -36,7 +38,9 @@ class Tally:
         return Fraction(numerator, denominator)
 
 
-def tally(games: Iterable[GameResult], *, streaks: bool = False) -> defaultdict[int, Tally]:
+def tally(
+    games: Iterable[GameResult], *, streaks: bool = False, forfeits_pay: bool = False
+) -> defaultdict[int, Tally]:
     tallies: defaultdict[int, Tally] = defaultdict(Tally)
     for game in games:
         size = len(game.seats)
@@ -60,15 +64,35 @@ def tally(games: Iterable[GameResult], *, streaks: bool = False) -> defaultdict[
             elif not seat.forfeit:
                 own.card_shares[card_points] += seat.score * size
             if streaks and not game.annulled:
-                _follow_streak(own, won, by_forfeit=any(other.forfeit for other in game.seats))
+                givers = _givers(game, seat, forfeits_pay) if won else []
+                _follow_streak(own, won, givers)
+                if forfeits_pay:
+                    _charge_givers(own, tallies)
     return tallies
 
 
-def _follow_streak(own: Tally, won: bool, by_forfeit: bool) -> None:
-    # A win at a table with a forfeit leaves the streak alone, so resigning can neither feed nor spoil one.
+def _givers(game: GameResult, winner: SeatResult, forfeits_pay: bool) -> list[SeatResult]:
+    """Those whose forfeits make this win a gift."""
+    forfeited = [seat for seat in game.seats if seat.forfeit]
+    if not forfeits_pay or len(forfeited) == len(game.seats) - 1:
+        return forfeited
+    return [seat for seat in forfeited if seat.score > winner.score]
+
+
+def _follow_streak(own: Tally, won: bool, givers: list[SeatResult]) -> None:
+    """A gift leaves the streak alone, so that nobody can feed one by resigning."""
     if not won:
-        own.streak = 0
-    elif not by_forfeit:
+        own.streak, own.givers = 0, []
+    elif givers:
+        own.givers += [seat.entry for seat in givers if seat.entry is not None]
+    else:
         own.streak += 1
         if own.streak >= STREAK_START:
             own.bonus += STREAK_BONUS
+
+
+def _charge_givers(own: Tally, tallies: defaultdict[int, Tally]) -> None:
+    """Once one more win would have meant one more bonus, each giver loses as much, and so gains nothing."""
+    if own.streak >= STREAK_START - 1:
+        while own.givers:
+            tallies[own.givers.pop()].bonus -= STREAK_BONUS

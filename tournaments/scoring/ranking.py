@@ -43,6 +43,7 @@ def standings(
     *,
     adjustments: Iterable[Adjustment] = (),
     streaks: bool = False,
+    forfeits_pay: bool = False,
     reached: Mapping[int, int] | None = None,
     removed: Collection[int] = (),
 ) -> list[Standing]:
@@ -50,9 +51,13 @@ def standings(
 
     `entries` is in seed order and `games` in the order they ended. `streaks` adds the arena's bonus. With
     `reached`, it ranks a knockout: by round reached, that round's match, then seed. `removed` rank last.
+
+    A win that is a gift neither extends nor ends a streak. Any forfeit at the table makes it one. With
+    `forfeits_pay`, only a forfeit by all the others or by someone with more card points does, and they lose
+    any bonus that this costs the winner.
     """
     adjustments = list(adjustments)
-    tallies = tally(games, streaks=streaks)
+    tallies = tally(games, streaks=streaks, forfeits_pay=forfeits_pay)
     adjusted = _totals(adjustments)
     # Opponents count with what they scored at the table: a bonus or a penalty says nothing of their strength.
     scored = {entry: own.points for entry, own in tallies.items()}

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from tournaments import limits
 from tournaments.formats import ARENA_PATIENCE, Seating, Waiting, seat_arena
 from tournaments.models import Entry, Tournament
-from tournaments.services import _field, _lifecycle, _rows, _tables
+from tournaments.services import _clashes, _field, _lifecycle, _rows, _tables
 
 
 def step(tournament: Tournament, now: datetime) -> datetime | None:
@@ -26,6 +26,10 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
         entry: entry.free_at for entry in _field.active(tournament).exclude(free_at=None) if entry.free_at
     }
     free = {entry: (now - since).total_seconds() for entry, since in idle.items() if since <= now}
+    # Someone in a fast game elsewhere is seated once it is over.
+    occupied = _clashes.occupied(tournament, _field.active(tournament).filter(free_at__lte=now))
+    _clashes.tell(tournament, occupied, 0)
+    free = {entry: seconds for entry, seconds in free.items() if entry.pk not in occupied}
     # Those who are reading their last result count as playing: they are worth waiting for.
     playing = playing or any(now < since <= now + limits.ARENA_BREAK for since in idle.values())
     mixed = _field.still_in(tournament).exclude(kind=Entry.Kind.HOUSE).exists()
@@ -52,7 +56,8 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
         if entry.pk not in seated
         for wait in (0, rest if entry.bot else ARENA_PATIENCE)
     )
-    return _rows.earliest(tournament.ends_at, *(moment for moment in moments if moment > now))
+    again = now + limits.ARENA_BREAK if occupied else None
+    return _rows.earliest(tournament.ends_at, again, *(moment for moment in moments if moment > now))
 
 
 def _tables_for_players(tournament: Tournament, free: dict[Entry, float], playing: bool) -> list[Seating]:

@@ -1,9 +1,10 @@
 """What a draw starts from, and how it is stored."""
 
+import random
 from collections.abc import Sequence
 
-from tournaments.formats import Entrant, Seating
-from tournaments.models import Tournament
+from tournaments.formats import Entrant, Seating, seat_swiss
+from tournaments.models import Edition, Tournament
 from tournaments.services import _field
 
 
@@ -15,6 +16,11 @@ def entrants(tournament: Tournament, *order: str) -> list[Entrant]:
 
 def history(tournament: Tournament) -> list[Seating]:
     return [seating for row in tournament.round_rows.exclude(started_at=None) for seating in row.seatings]
+
+
+def swiss(tournament: Tournament, field: Sequence[Entrant]) -> list[Seating]:
+    first = tournament.edition >= Edition.SECOND
+    return seat_swiss(field, history(tournament), tournament.sizes, random.Random(), repeats_first=first)
 
 
 def as_json(seatings: Sequence[Seating]) -> list[list[object]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
 from games.bots.strength import RATINGS
 from games.services.start import house_bot_name
@@ -27,7 +27,10 @@ def has_people(tournament: Tournament) -> bool:
 
 def recount(tournament: Tournament) -> None:
     gone = (Entry.Status.WITHDRAWN, Entry.Status.REMOVED)
-    tournament.entrants = tournament.entries.exclude(status__in=gone).count()
+    counts = tournament.entries.exclude(status__in=gone).aggregate(
+        entrants=Count("pk"), people=Count("pk", filter=Q(kind=Entry.Kind.PERSON))
+    )
+    tournament.entrants, tournament.people = counts["entrants"], counts["people"]
 
 
 def next_position(tournament: Tournament) -> int:

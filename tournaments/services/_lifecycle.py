@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from notifications.services.sending import notify
 from punkbase import broadcast
 from tournaments.formats import FEWEST_ENTRANTS, knockout_rounds
 from tournaments.models import Entry, Format, Tournament
-from tournaments.services import _field, _rows, _standings
+from tournaments.services import _field, _rows, _standings, _telling
 
 
 def obstacle_to_start(tournament: Tournament) -> Tournament.Ended | None:
@@ -22,7 +23,9 @@ def obstacle_to_start(tournament: Tournament) -> Tournament.Ended | None:
 def start(tournament: Tournament, now: datetime) -> None:
     """Freezes the rules and the seeds. The first tables are drawn by the next step."""
     if tournament.check_in_open:
-        _field.active(tournament).filter(checked_in=False).update(status=Entry.Status.ABSENT)
+        late = _field.active(tournament).filter(checked_in=False)
+        _telling.tell(tournament, "absent", late, why="check_in")
+        late.update(status=Entry.Status.ABSENT)
     variant = tournament.variant
     tournament.rules = {str(size): rules.to_dict() for size, rules in variant.rules_by_players().items()}
     tournament.rated = tournament.rated and variant.rated
@@ -50,10 +53,14 @@ def finish(tournament: Tournament, because: Tournament.Ended | None = None) -> N
         return
     _end(tournament, Tournament.Status.FINISHED, because)
     _standings.recompute(tournament)
+    broadcast.nudge(tournament.news_topic)
 
 
 def cancel(tournament: Tournament, because: Tournament.Ended) -> None:
     _end(tournament, Tournament.Status.CANCELLED, because)
+    _telling.tell(tournament, "cancelled", key="")
+    if because != Tournament.Ended.ORGANISER:
+        notify([tournament.organiser_id], "tournament_cancelled", subject=tournament.topic, key="")
     if tournament.round:
         # A worker stops the tables: there can be hundreds.
         _rows.wake(tournament)
@@ -68,6 +75,7 @@ def resume(tournament: Tournament) -> None:
     if tournament.next_round_at:
         tournament.next_round_at = max(tournament.next_round_at, timezone.now())
     tournament.paused_at = None
+    _telling.tell(tournament, "paused", paused=False)
     _rows.wake(tournament)
 
 

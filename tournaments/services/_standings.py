@@ -1,6 +1,7 @@
 """Keeps the stored standings in step with the results. They are always recomputed whole."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from fractions import Fraction
 from itertools import groupby
@@ -8,7 +9,7 @@ from itertools import groupby
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tournaments.models import Entry, Format, Game, LogLine, Result, Tournament
+from tournaments.models import Edition, Entry, Format, Game, LogLine, Result, Tournament
 from tournaments.scoring import Adjustment, GameResult, SeatResult, people_versus_bots, standings
 from tournaments.services import _field
 
@@ -45,6 +46,7 @@ def recompute(tournament: Tournament) -> None:
         games,
         adjustments=adjustments(tournament),
         streaks=tournament.format == Format.ARENA,
+        forfeits_pay=tournament.edition >= Edition.SECOND,
         reached={pk: entry.stage for pk, entry in entries.items()} if knockout else None,
         removed=removed,
     )
@@ -80,10 +82,18 @@ def game_results(games: QuerySet[Game]) -> list[GameResult]:
             rows.values_list("game_id", "entry_id", "place", "score", "forfeit"), key=lambda row: row[0]
         )
     }
+    columns = ("id", "round", "match", "annulled", "tournament__edition")
     return [
-        GameResult(round_, seats[pk], match, annulled)
-        for pk, round_, match, annulled in ended.values_list("id", "round", "match", "annulled")
+        GameResult(round_, seats[pk] if edition == Edition.FIRST else _walkover(seats[pk]), match, annulled)
+        for pk, round_, match, annulled, edition in ended.values_list(*columns)
     ]
+
+
+def _walkover(seats: tuple[SeatResult, ...]) -> tuple[SeatResult, ...]:
+    """The clock plays out a game that all but one have left, so the one is given all its card points."""
+    if sum(not seat.forfeit for seat in seats) != 1:
+        return seats
+    return tuple(replace(seat, score=int(not seat.forfeit)) for seat in seats)
 
 
 def seat_results(rows: Sequence[tuple[int | None, int | None, int | None, bool]]) -> tuple[SeatResult, ...]:

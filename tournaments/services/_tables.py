@@ -5,7 +5,7 @@ large round never holds the tournament's lock or a worker for long. House bots a
 only when their last have ended, so an event never has more than a batch of them to wait for or to stop.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import datetime
 from string import ascii_uppercase
@@ -15,13 +15,14 @@ from django.db.models import Exists, Min, OuterRef, Prefetch, QuerySet
 from accounts.models import User
 from games.engine import Rules
 from games.models import Table
+from games.services import fast_games
 from games.services.moderation import cancel_table
 from games.services.start import HOUSE_BOT_NAMES, HouseBot, start_table_with
 from punkbase.errors import Conflict
 from tournaments import limits
 from tournaments.formats import Seating
 from tournaments.models import Entry, Game, LogLine, Result, Tournament
-from tournaments.services import _cost
+from tournaments.services import _clashes, _cost, _field
 
 BATCH = 8
 _DEFAULT_FILLER = "normal"
@@ -77,10 +78,18 @@ def open_due(tournament: Tournament, now: datetime) -> datetime | None:
     due = waiting.filter(opens_at__lte=now).order_by(_has_users().desc(), "id")
     if bots_are_playing(tournament):
         due = due.filter(_has_users())
-    for game in due.prefetch_related(Prefetch("results", Result.objects.select_related("entry__user")))[
-        :BATCH
-    ]:
-        _open(tournament, game)
+    batch = due.prefetch_related(Prefetch("results", Result.objects.select_related("entry__user")))[:BATCH]
+    entries = [result.entry for game in batch for result in game.results.all() if result.entry]
+    people = {
+        entry.pk: entry.user_id for entry in entries if entry.user_id and entry.kind == Entry.Kind.PERSON
+    }
+    fast_games.reserve(people.values())
+    occupied = (
+        _clashes.occupied(tournament, _field.active(tournament).filter(pk__in=people)) if people else set()
+    )
+    _clashes.tell(tournament, occupied, tournament.round)
+    for game in batch:
+        _open(tournament, game, occupied)
     if bots_are_playing(tournament):
         # The end of their last game wakes the tournament.
         waiting = waiting.filter(_has_users())
@@ -88,7 +97,7 @@ def open_due(tournament: Tournament, now: datetime) -> datetime | None:
     return next_at
 
 
-def _open(tournament: Tournament, game: Game) -> None:
+def _open(tournament: Tournament, game: Game, occupied: Container[int]) -> None:
     results = list(game.results.all())
     level = tournament.fillers or _DEFAULT_FILLER
     # Letters, since house bots that are entrants have numbers.
@@ -96,7 +105,7 @@ def _open(tournament: Tournament, game: Game) -> None:
     players: list[User | HouseBot] = []
     for result in results:
         entry = result.entry
-        if entry is not None and entry.status == Entry.Status.ACTIVE:
+        if entry is not None and entry.status == Entry.Status.ACTIVE and entry.pk not in occupied:
             players.append(entry.user or HouseBot(entry.bot, entry.bot_name))
         else:
             result.stand_in = entry is not None

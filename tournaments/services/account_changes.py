@@ -48,7 +48,7 @@ def erase(user: User, **_signal: Any) -> None:
 
 
 def rename(user: User, old_name: str, **_signal: Any) -> None:
-    """Entries take their names from accounts. Only free text can still hold a closed account's name."""
+    """Entries take their names from accounts. A closed name is taken only out of its own titles."""
     connected = _connected(user)
     for tournament in connected.filter(status__in=_OPEN):
         broadcast.nudge(tournament.topic)
@@ -56,24 +56,15 @@ def rename(user: User, old_name: str, **_signal: Any) -> None:
         return
     user.co_organised.clear()
     pattern = re.compile(rf"(?<!\w){re.escape(old_name)}(?!\w)", re.IGNORECASE)
-
-    def scrub(rows: QuerySet[Any], field: str, most: int) -> list[tuple[Any, str]]:
-        changed = []
-        for pk, text in rows.values_list("pk", field):
-            if pattern.search(text):
-                changed.append((pk, pattern.sub(user.username, text)[:most]))
-                rows.model.objects.filter(pk=pk).update(**{field: changed[-1][1]})
-        return changed
-
-    # The site's own titles are left alone, even for a player called "Daily".
-    theirs = connected.filter(official=False)
-    for tournament_id, name in scrub(theirs, "name", limits.MOST_NAME_LETTERS):
-        Table.objects.filter(event=tournament_id).update(event_name=name)
-    for tournament_id, name in scrub(theirs, "name_sr", limits.MOST_NAME_LETTERS):
-        Table.objects.filter(event=tournament_id).update(event_name_sr=name)
-    scrub(theirs, "description", limits.MOST_DESCRIPTION_LETTERS)
-    scrub(Announcement.objects.filter(tournament__in=connected), "text", limits.MOST_ANNOUNCEMENT_LETTERS)
-    scrub(LogLine.objects.filter(tournament__in=connected), "reason", limits.MOST_REASON_LETTERS)
+    # An event that has passed to a co-organiser is known by the log line that named them.
+    handed_on = LogLine.objects.filter(by=user, action=LogLine.Action.APPOINT).values("tournament_id")
+    theirs = connected.filter(Q(organiser=user) | Q(pk__in=handed_on), official=False)
+    for field in "name", "name_sr":
+        for pk, old in theirs.values_list("pk", field):
+            if pattern.search(old):
+                title = pattern.sub(user.username, old)[: limits.MOST_NAME_LETTERS]
+                Tournament.objects.filter(pk=pk).update(**{field: title})
+                Table.objects.filter(event=pk).update(**{f"event_{field}": title})
 
 
 def _connected(user: User) -> QuerySet[Tournament]:

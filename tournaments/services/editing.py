@@ -1,6 +1,7 @@
 """Creating a tournament and changing its settings: one path for the form, the API and the admin site."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,8 +15,8 @@ from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from tournaments import limits
 from tournaments.models import Entry, LogLine, Tournament
-from tournaments.models.settings import SETTING_NAMES
-from tournaments.services import _cost, _field, _rounds, _rows, access
+from tournaments.models.settings import SETTING_NAMES, VARIANT_SETTINGS
+from tournaments.services import _cost, _field, _rounds, _rows, _telling, access
 
 EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
 EDITABLE_WHILE_RUNNING = ("description", "round_times", "code")
@@ -47,10 +48,10 @@ def create(user: User, **values: Any) -> Tournament:
 
 def publish(tournament: Tournament) -> None:
     """Stores a new tournament whose settings have been checked."""
-    tournament.due_at = tournament.starts_at
+    tournament.due_at = tournament.check_in_opens_at or tournament.starts_at
     tournament.save(force_insert=True)
     _field.enter_house_bots(tournament)
-    tournament.save(update_fields=["entrants"])
+    tournament.save(update_fields=["entrants", "people"])
     broadcast.nudge("lobby")
 
 
@@ -64,14 +65,17 @@ def edit(tournament_id: str, user: User, reason: str = "", **values: Any) -> Tou
         scheduled = tournament.status == Tournament.Status.SCHEDULED
         if not scheduled:
             _require_unfrozen(_changed(tournament, before))
+        tournament.keeps_variant = VARIANT_SETTINGS.isdisjoint(_changed(tournament, before))
         _check(tournament)
         if changed := _changed(tournament, before):
             if scheduled:
                 if not _cost.SETTINGS.isdisjoint(changed):
                     _cost.check_budget(tournament)
-                _apply_before_start(tournament, changed)
+                apply_before_start(tournament, changed)
             elif "round_times" in changed:
                 _move_rounds(tournament, before["round_times"])
+            if "starts_at" not in changed:
+                _tell_of_moved_round(tournament, before["round_times"])
             tournament.log.create(
                 action=LogLine.Action.EDIT, by=user, reason=reason, round=tournament.round, changed=changed
             )
@@ -119,7 +123,8 @@ def _check_quota(user: User) -> None:
     NEW_EVENTS.hit(user.pk)
 
 
-def _apply_before_start(tournament: Tournament, changed: list[str]) -> None:
+def apply_before_start(tournament: Tournament, changed: list[str]) -> None:
+    """Brings the entries into line with new settings. The caller holds the lock, and stores it."""
     if not tournament.allow_bot_accounts and _field.active(tournament).filter(kind=Entry.Kind.BOT).exists():
         raise BadSettings({"allow_bot_accounts": _("Bot accounts have already joined. Remove them first.")})
     if tournament.rated and _field.active(tournament).filter(user__kind=User.Kind.GUEST).exists():
@@ -132,7 +137,9 @@ def _apply_before_start(tournament: Tournament, changed: list[str]) -> None:
     if tournament.check_in_minutes and not tournament.check_in_open:
         # Being there for the old start says nothing of the new one.
         tournament.entries.exclude(kind=Entry.Kind.HOUSE).update(checked_in=False)
-    tournament.due_at = tournament.starts_at
+    tournament.due_at = tournament.check_in_opens_at or tournament.starts_at
+    if "starts_at" in changed:
+        _telling.tell_moved(tournament, 1)
     broadcast.nudge("lobby")
 
 
@@ -146,3 +153,10 @@ def _move_rounds(tournament: Tournament, old_times: list[Any]) -> None:
     if tournament.next_round_at and tournament.round:
         tournament.next_round_at = _rounds.next_round_time(tournament, timezone.now())
         _rows.wake(tournament)
+
+
+def _tell_of_moved_round(tournament: Tournament, old_times: list[Any]) -> None:
+    last = tournament.rounds or limits.MOST_ROUNDS
+    pairs = enumerate(zip_longest(old_times, tournament.round_times), start=2)
+    if first := next((number for number, (old, new) in pairs if old != new and number <= last), None):
+        _telling.tell_moved(tournament, first)

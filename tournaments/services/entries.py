@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.services.blocks import blocked_between
 from games.models import Table
+from games.pace import LONGEST_FAST_CLOCK, is_slow
 from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, NotSignedIn, Refusal
 from tournaments import limits
@@ -85,6 +86,28 @@ def obstacle(tournament: Tournament, user: Caller) -> Refusal | None:
     except Refusal as refusal:
         return refusal
     return None
+
+
+def overlapping(tournament: Tournament, user: User) -> list[Tournament]:
+    """The user's other fast events that are likely to be playing while this one is."""
+    if is_slow(tournament.move_seconds):
+        return []
+    others = Tournament.objects.exclude(pk=tournament.pk).filter(
+        entries__user=user,
+        entries__status__in=Entry.STILL_IN,
+        status__in=(Tournament.Status.SCHEDULED, Tournament.Status.RUNNING),
+        move_seconds__lte=LONGEST_FAST_CLOCK,
+    )
+    now, own = timezone.now(), tournament.sittings()
+    return [
+        other
+        for other in others.order_by("starts_at")
+        if any(
+            max(now, start, begins) < min(end, ends)
+            for start, end in own
+            for begins, ends in other.sittings()
+        )
+    ]
 
 
 def table_of(entry: Entry) -> str | None:

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from punkbase import jobs
 from tournaments import limits
-from tournaments.formats import FEWEST_ENTRANTS, Seating, draw_league, seat_swiss
+from tournaments.formats import FEWEST_ENTRANTS, Seating, draw_league
 from tournaments.models import Round, Tournament
 from tournaments.services import _cost, _draws, _field, _rows
 
@@ -40,8 +40,7 @@ def next_round(tournament: Tournament) -> list[Seating]:
         return tournament.round_rows.get(number=tournament.round + 1).seatings
     # The later rounds were drawn to follow another one.
     tournament.round_rows.filter(started_at=None).delete()
-    field = _draws.entrants(tournament, "?")
-    return seat_swiss(field, _draws.history(tournament), tournament.sizes, random.Random())
+    return _draws.swiss(tournament, _draws.entrants(tournament, "?"))
 
 
 def draw(tournament_id: str) -> None:

@@ -3,11 +3,11 @@
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from punkbase import throttle
+from punkbase import broadcast, throttle
 from punkbase.errors import Invalid, NotFound
 from tournaments import limits
 from tournaments.models import Announcement
-from tournaments.services import _rows, access
+from tournaments.services import _rows, _telling, access
 
 
 def announce(tournament_id: str, user: User, text: str) -> Announcement:
@@ -18,7 +18,9 @@ def announce(tournament_id: str, user: User, text: str) -> Announcement:
         most = limits.MOST_ANNOUNCEMENTS
         detail = _("A tournament can have %(most)d announcements. Take one down first.") % {"most": most}
         throttle.check_quota(tournament.announcements.count(), most, detail)
-        return tournament.announcements.create(by=user, text=text)
+        announcement = tournament.announcements.create(by=user, text=text)
+        _telling.tell(tournament, "announcement", but=user.pk, id=announcement.pk)
+        return announcement
 
 
 def retract(tournament_id: str, user: User, announcement_id: int) -> None:
@@ -27,3 +29,4 @@ def retract(tournament_id: str, user: User, announcement_id: int) -> None:
         deleted, _kinds = tournament.announcements.filter(pk=announcement_id).delete()
         if not deleted:
             raise NotFound(_("This tournament has no such announcement."))
+        broadcast.nudge(tournament.news_topic)

@@ -12,7 +12,7 @@ from punkbase import throttle
 from punkbase.errors import Conflict, Forbidden, Invalid, NotFound
 from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
-from tournaments.services import _lifecycle, _rows, _standings, access, entries
+from tournaments.services import _lifecycle, _rows, _standings, _telling, access, entries
 
 
 def start_early(tournament_id: str, user: User, reason: str) -> None:
@@ -37,6 +37,7 @@ def pause(tournament_id: str, user: User, reason: str) -> None:
             raise Conflict(_("This tournament is already paused."), code="paused")
         _log(tournament, LogLine.Action.PAUSE, user, _reason(reason))
         tournament.paused_at = timezone.now()
+        _telling.tell(tournament, "paused", but=user.pk, paused=True)
         _rows.wake(tournament)
 
 
@@ -74,6 +75,7 @@ def remove(tournament_id: str, user: User, entry_id: int, reason: str) -> None:
         _log(tournament, LogLine.Action.REMOVE, user, _reason(reason), entry=entry)
         entry.status = Entry.Status.REMOVED
         entry.save(update_fields=["status", "position"])
+        _telling.tell(tournament, "removed", tournament.entries.filter(pk=entry.pk))
         entries.field_changed(tournament)
 
 
@@ -94,6 +96,7 @@ def adjust(tournament_id: str, user: User, entry_id: int, points: Decimal, reaso
         _log(
             tournament, LogLine.Action.ADJUST, user, _reason(reason), entry=entry, points=points, round=round_
         )
+        _telling.tell(tournament, "adjusted", tournament.entries.filter(pk=entry.pk))
         _standings.recompute(tournament)
 
 

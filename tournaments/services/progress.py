@@ -10,7 +10,7 @@ from punkbase import broadcast
 from punkbase.middleware import DATABASE_DOWN
 from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
-from tournaments.services import _arena, _lifecycle, _rounds, _rows, _standings, _tables
+from tournaments.services import _arena, _lifecycle, _rounds, _rows, _standings, _tables, _telling
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +65,9 @@ def _advance(tournament: Tournament, now: datetime) -> None:
 
 def _step(tournament: Tournament, now: datetime) -> datetime | None:
     if tournament.status == Tournament.Status.SCHEDULED:
+        if not tournament.check_in_open:
+            return tournament.check_in_opens_at or tournament.starts_at
+        _telling.call_to_check_in(tournament)
         return tournament.starts_at
     if tournament.status == Tournament.Status.CANCELLED:
         return now if _tables.stop_some(tournament) else None

@@ -13,8 +13,9 @@ from punkbase.errors import Invalid
 from tournaments import limits
 from tournaments.formats import sit_out_seconds
 from tournaments.models import Entry, Format, Game, Result, Tournament
-from tournaments.scoring import GameResult, game_points
-from tournaments.services import _field, _rows, _standings, _tables
+from tournaments.scoring import GameResult, game_points, match_lines
+from tournaments.scoring.ranking import MatchLine
+from tournaments.services import _field, _rows, _standings, _tables, _telling
 
 
 def take(table_id: str) -> None:
@@ -49,6 +50,7 @@ def _take(tournament: Tournament, game: Game) -> None:
             if (entry := results[seat.position].entry) and _is_no_show(entry, seat):
                 entry.status = Entry.Status.ABSENT
                 entry.save(update_fields=["status"])
+                _telling.tell(tournament, "absent", tournament.entries.filter(pk=entry.pk), why="timed_out")
         _release(tournament, game, now)
     _standings.mark_stale(tournament)
     _rows.store(tournament)
@@ -76,6 +78,14 @@ def record(game: Game, outcome: Outcome[int], *, annulled: bool = False) -> None
     for result, earned in zip(results, points, strict=True):
         result.points = float(earned)
     _tables.save_results(results, "place", "score", "forfeit", "points")
+
+
+def match_lines_of(tournament: Tournament, round_: int, entry_ids: Sequence[int]) -> dict[int, MatchLine]:
+    """These entries' points and tie-breaks in one round of a knockout, as far as it has been played."""
+    seats = Result.objects.filter(entry__in=entry_ids, round=round_)
+    games = _standings.game_results(tournament.games.filter(pk__in=seats.values("game")))
+    lines = match_lines(games, _standings.adjustments(tournament))
+    return {pk: lines[pk] for pk in entry_ids if pk in lines}
 
 
 def _release(tournament: Tournament, game: Game, now: datetime) -> None:

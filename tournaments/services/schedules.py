@@ -1,18 +1,22 @@
 """Makes each schedule's occurrences, once each and some way ahead."""
 
 import logging
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Max, Min, QuerySet
 from django.utils import timezone
 
 from punkbase import broadcast, locks
 from punkbase.tasks import enqueue
 from tournaments.models import Schedule, Tournament
 from tournaments.models.settings import SETTING_NAMES
-from tournaments.services import editing
+from tournaments.services import _rows, editing
 from tournaments.services._rows import TOURNAMENTS
 
 log = logging.getLogger(__name__)
@@ -22,6 +26,12 @@ AHEAD = {
     "daily": timedelta(days=3),
     "weekly": timedelta(weeks=3),
     "monthly": timedelta(days=63),
+}
+_PERIOD = {
+    "hourly": timedelta(hours=1),
+    "daily": timedelta(days=1),
+    "weekly": timedelta(weeks=1),
+    "monthly": timedelta(days=31),
 }
 _RETRY_AFTER = timedelta(hours=1)
 _SCHEDULES = locks.Rows(Schedule, place=40)
@@ -36,17 +46,46 @@ def sweep() -> None:
 
 
 @transaction.atomic
-def redo(schedule: Schedule) -> None:
-    """After an edit: the occurrences to come are made again, except those that someone has joined."""
-    _clear_unjoined(schedule)
-    Schedule.objects.filter(pk=schedule.pk).update(made_until=None, due_at=timezone.now())
+def redo(schedule: Schedule, changed: Collection[str] = SETTING_NAMES) -> list[Tournament]:
+    """After an edit: its events to come move and take the `changed` settings, and keep all else.
+
+    Gives those that could only move, because their entrants don't fit the new settings.
+    """
+    stored, unfit = _SCHEDULES.get(schedule.pk), []
+    if stored is None:
+        return []
+    now = timezone.now()
+    if stored.active:
+        settings = {name: value for name, value in _settings(stored).items() if name in changed}
+        events = TOURNAMENTS.all(stored.occurrences.filter(occurrence__gt=now))
+        events.sort(key=lambda event: event.occurrence or now)
+        instants = _new_instants(stored, [event.occurrence or now for event in events], now)
+        # One may take the instant that another is about to leave.
+        stored.occurrences.filter(pk__in=[event.pk for event in events]).update(occurrence=None)
+        for event, instant in zip(events, instants, strict=True):
+            if not _change(event, instant, settings):
+                unfit.append(event)
+    else:
+        _clear_unjoined(stored)
+    # An event that has just been held is not held again at the new hour.
+    held = stored.occurrences.filter(occurrence__lte=now).aggregate(at=Max("occurrence"))["at"]
+    kept = stored.occurrences.filter(occurrence__gt=now).aggregate(at=Min("occurrence"))["at"]
+    made_until = held and _rows.earliest(held + _PERIOD[stored.every] / 2, kept)
+    Schedule.objects.filter(pk=stored.pk).update(made_until=made_until, due_at=now)
     enqueue("tournaments.sweep_schedules")
+    return unfit
+
+
+def to_come(schedule: Schedule) -> QuerySet[Tournament]:
+    """The events that an edit would change."""
+    events = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED, occurrence__gt=timezone.now())
+    return events.order_by("starts_at")
 
 
 @transaction.atomic
 def switch(schedule: Schedule, *, on: bool) -> None:
     Schedule.objects.filter(pk=schedule.pk).update(active=on)
-    redo(schedule)
+    redo(schedule, ())
 
 
 @transaction.atomic
@@ -71,10 +110,52 @@ def _is_rated(schedule: Schedule) -> bool:
     return schedule.rated and schedule.variant.rated
 
 
+def _settings(schedule: Schedule) -> dict[str, Any]:
+    return {name: getattr(schedule, name) for name in SETTING_NAMES} | {"rated": _is_rated(schedule)}
+
+
+def _new_instants(schedule: Schedule, old: list[datetime], now: datetime) -> Iterator[datetime]:
+    """For each old instant, the nearest of the schedule's that comes after the one before."""
+    recurrence, period, last = schedule.to_recurrence(), _PERIOD[schedule.every], now
+    for instant in old:
+        near = recurrence.between(instant - period, instant + period)
+        nearest = min(near, key=lambda each: abs(each - instant), default=instant)
+        if nearest <= now and instant - nearest <= period / 4 and last < instant:
+            # Its new time has just passed. It keeps the old one, and doesn't push the others along.
+            last = instant
+        else:
+            last = nearest if nearest > last else recurrence.after(last)
+        yield last
+
+
+def _change(event: Tournament, instant: datetime, settings: Mapping[str, Any]) -> bool:
+    """False if it had to keep its settings. One that was cancelled, begun or moved by hand keeps its time."""
+    follows = event.starts_at == event.occurrence
+    Tournament.objects.filter(pk=event.pk).update(occurrence=instant)
+    event.occurrence = instant
+    if event.status != Tournament.Status.SCHEDULED:
+        return True
+    start = {"starts_at": instant} if follows else {}
+    # The second try leaves out the settings.
+    for values in {**settings, **start}, start:
+        changed = [name for name, value in values.items() if getattr(event, name) != value]
+        edited = copy(event)
+        for name in changed:
+            setattr(edited, name, values[name])
+        edited.round_times = [time + (edited.starts_at - event.starts_at) for time in event.round_times]
+        with suppress(editing.BadSettings, ValidationError), transaction.atomic():
+            if changed:
+                edited.keeps_variant = True
+                edited.clean()
+                editing.apply_before_start(edited, changed)
+                _rows.store(edited)
+            return values is not start
+    return False
+
+
 def _clear_unjoined(schedule: Schedule) -> None:
     _SCHEDULES.get(schedule.pk)
-    to_come = schedule.occurrences.filter(status=Tournament.Status.SCHEDULED)
-    for tournament in TOURNAMENTS.all(to_come):
+    for tournament in TOURNAMENTS.all(schedule.occurrences.filter(status=Tournament.Status.SCHEDULED)):
         if not tournament.entries.filter(user__isnull=False).exists():
             tournament.delete()
     broadcast.nudge("lobby")
@@ -87,7 +168,7 @@ def _make_occurrences(schedule: Schedule, now: datetime) -> None:
         Schedule.objects.filter(pk=schedule.pk).update(due_at=now + _RETRY_AFTER)
         return
     recurrence, ahead = schedule.to_recurrence(), AHEAD[schedule.every]
-    settings = {name: getattr(schedule, name) for name in SETTING_NAMES} | {"rated": _is_rated(schedule)}
+    settings = _settings(schedule)
     for instant in recurrence.between(max(now, schedule.made_until or now), now + ahead):
         if not schedule.occurrences.filter(occurrence=instant).exists():
             editing.publish(

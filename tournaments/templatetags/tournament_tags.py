@@ -8,6 +8,7 @@ from django.utils.formats import get_format
 
 from accounts.models import User
 from tournaments.models import Entry, Tournament
+from tournaments.pages import at_table
 from tournaments.pages.settings_form import clock_label
 
 register = template.Library()
@@ -36,10 +37,17 @@ def next_tournaments(count: int = 3) -> dict[str, Any]:
         status__in=[Tournament.Status.RUNNING, Tournament.Status.SCHEDULED], code=""
     )
     soonest: dict[int | str, Tournament] = {}
-    for event in open_.select_related("variant").order_by("starts_at", "id")[:_LOOK_AHEAD]:
+    for event in open_.select_related("variant", "schedule").order_by("starts_at", "id")[:_LOOK_AHEAD]:
         if event.joinable:
             soonest.setdefault(event.schedule_id or event.id, event)
     return {"events": list(soonest.values())[:count]}
+
+
+@register.inclusion_tag("tournaments/_at_table.html", takes_context=True)
+def tournament_news(context: template.RequestContext, tournament_id: str) -> dict[str, Any]:
+    """For an entrant on a table's page: how they stand in its tournament, and the way on."""
+    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    return at_table.context(context.request, tournament) if tournament else {}
 
 
 @register.filter

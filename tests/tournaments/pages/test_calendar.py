@@ -40,7 +40,7 @@ def test_paging_misses_nothing_when_starts_are_equal(django_assert_num_queries):
         Tournament(name="Cup", variant=variant, starts_at=LATE_EVENING, status=status)
         for status in ["scheduled", "finished"] * 25
     )
-    for path, status, queries in ("/tournaments/", "scheduled", 2), ("/tournaments/finished/", "finished", 3):
+    for path, status, queries in ("/tournaments/", "scheduled", 5), ("/tournaments/finished/", "finished", 4):
         with django_assert_num_queries(queries):
             first = browser().get(path)
         second = browser().get(first.context["next_url"])

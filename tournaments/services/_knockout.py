@@ -1,0 +1,80 @@
+"""A knockout's cuts and draws. The caller holds the tournament's lock and stores it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from tournaments.formats import FEWEST_ENTRANTS, Seating, advancing, knockout_rounds, seat_knockout
+from tournaments.models import Edition, Entry, Tournament
+from tournaments.services import _draws, _field, _standings, _telling
+
+_HERE = (Entry.Status.ACTIVE,)
+
+
+def close_round(tournament: Tournament, now: datetime) -> bool:
+    """Makes the cut after a round. False if the event is over.
+
+    A qualifier who is away has until the next round is seated to return. If that follows at once, the cut
+    waits for it too, so that their place can pass to someone who has not yet been sent home.
+    """
+    through = _qualifiers(tournament, _HERE if tournament.edition == Edition.FIRST else Entry.STILL_IN)
+    follows_at_once = (tournament.time_of_round(tournament.round + 1) or now) <= now
+    away = tournament.entries.filter(pk__in=through).exclude(status__in=_HERE)
+    if follows_at_once and len(through) >= FEWEST_ENTRANTS and away.exists():
+        return True
+    return _cut(tournament, through)
+
+
+def settle_cut(tournament: Tournament) -> bool:
+    """Makes a cut that has waited for the seating. False if the event is over."""
+    if not tournament.round or tournament.entries.filter(stage=tournament.round + 1).exists():
+        return True
+    return _cut(tournament, _qualifiers(tournament, _HERE))
+
+
+def draw(tournament: Tournament) -> list[Seating]:
+    drop_those_not_there(tournament)
+    _standings.mark_stale(tournament)
+    field, sizes = _draws.entrants(tournament, *_field.SEED_ORDER), tournament.sizes
+    seatings = seat_knockout(field, sizes)
+    # A field that fits one table can't be cut, so it must not be split for want of rules for its size.
+    if len(seatings) > 1 and len(field) <= sizes.preferred:
+        seatings = seat_knockout(field, replace(sizes, fill=True))
+    to_play = 1 if len(seatings) == 1 else max(2, knockout_rounds(len(field), sizes))
+    tournament.rounds = tournament.round + to_play
+    return seatings
+
+
+def drop_those_not_there(tournament: Tournament) -> None:
+    """Only those who come to a knockout's round reach it, or staying away would outrank losing it."""
+    coming = tournament.round + 1
+    away = _field.still_in(tournament).exclude(status__in=_HERE)
+    _telling.tell(tournament, "out", away, away=True)
+    away.update(status=Entry.Status.OUT)
+    tournament.entries.filter(stage=coming).update(stage=tournament.round)
+    # Someone who missed the check-in may have come since the start.
+    _field.active(tournament).update(stage=coming)
+
+
+def _qualifiers(tournament: Tournament, statuses: Collection[str]) -> list[int]:
+    field = list(tournament.entries.filter(stage=tournament.round).order_by(*_field.SEED_ORDER))
+    through = advancing(
+        [entry.to_entrant() for entry in field],
+        _standings.game_results(tournament.games.filter(round=tournament.round)),
+        tournament.sizes,
+        absent={entry.pk for entry in field if entry.status not in statuses},
+        adjustments=_standings.adjustments(tournament),
+    )
+    return [entrant.id for entrant in through]
+
+
+def _cut(tournament: Tournament, through: list[int]) -> bool:
+    tournament.entries.filter(pk__in=through).update(stage=tournament.round + 1)
+    tournament.rounds = tournament.round + knockout_rounds(len(through), tournament.sizes)
+    if len(through) < FEWEST_ENTRANTS:
+        return False
+    beaten = _field.still_in(tournament).filter(stage=tournament.round)
+    _telling.tell(tournament, "out", beaten, away=False)
+    beaten.update(status=Entry.Status.OUT)
+    _standings.mark_stale(tournament)
+    return True
