@@ -4,6 +4,7 @@
 APPS = (
     "punksite",
     "tournaments",
+    "clubs",
     "lobby",
     "replays",
     "ratings",

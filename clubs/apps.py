@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+from punkbase import topics
+
+
+class ClubsConfig(AppConfig):
+    name = "clubs"
+    verbose_name = _("Clubs")
+
+    def ready(self) -> None:
+        from clubs.services import access  # It needs the models, which load after this module.
+
+        topics.register("club", id_pattern="[A-Za-z0-9]{1,16}", may_watch=access.may_watch)

@@ -1,0 +1,123 @@
+"""Writes results and their versions. The caller holds the club's lock, and has checked who may do it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from clubs import limits, signals
+from clubs.models import Club, Member, Result, ResultSeat, ResultVersion
+from games.results import Outcome
+from punkbase import broadcast
+
+Status = Result.Status
+
+
+def record(
+    club: Club,
+    source: str,
+    key: str,
+    outcome: Outcome[int],
+    *,
+    author: Member | None = None,
+    reason: str = "",
+) -> Result:
+    """Stores a confirmed game, by members' ids, or corrects the one with this key. A repeat does nothing."""
+    if (result := find(club, source, key)) is None:
+        return add(club, [(key, outcome)], source=source, author=author)[0]
+    same = set(result.outcome.placings) == set(outcome.placings) and outcome.at in (None, result.played_at)
+    if not same or result.status != Status.CONFIRMED:
+        revise(result, Status.CONFIRMED, outcome, author=author, reason=reason)
+    return result
+
+
+def void(club: Club, source: str, key: str, *, author: Member | None = None, reason: str = "") -> None:
+    """Stops the game with this key from counting, if there is one."""
+    if (result := find(club, source, key)) and result.status != Status.VOID:
+        revise(result, Status.VOID, author=author, reason=reason)
+
+
+def find(club: Club, source: str, key: str) -> Result | None:
+    return club.results.exclude(source_key="").filter(source=source, source_key=key).first()
+
+
+def add(
+    club: Club,
+    games: Sequence[tuple[str, Outcome[int]]],
+    *,
+    source: str = Result.Source.REPORT,
+    status: str = Status.CONFIRMED,
+    author: Member | None = None,
+) -> list[Result]:
+    """Stores new games, each with its source key or "". One with no time was played now."""
+    now = timezone.now()
+    shared: dict[str, Any] = {"status": status, "author": author, "created_at": now}
+    confirmation = {"confirmed_at": now, "confirmed_by": author} if status == Status.CONFIRMED else {}
+    results = Result.objects.bulk_create(
+        Result(
+            club=club, source=source, source_key=key, played_at=outcome.at or now, **shared, **confirmation
+        )
+        for key, outcome in games
+    )
+    pairs = [(result, outcome) for result, (_key, outcome) in zip(results, games, strict=True)]
+    ResultSeat.objects.bulk_create(seat for result, outcome in pairs for seat in _seats(result, outcome))
+    ResultVersion.objects.bulk_create(
+        ResultVersion(result=result, number=1, played_at=result.played_at, seats=_as_json(outcome), **shared)
+        for result, outcome in pairs
+    )
+    counted = [result.played_at for result in results if status == Status.CONFIRMED]
+    changed(club, min(counted, default=None))
+    return results
+
+
+def revise(
+    result: Result,
+    status: str,
+    outcome: Outcome[int] | None = None,
+    *,
+    author: Member | None = None,
+    reason: str = "",
+) -> None:
+    """Adds a version with this status and, if given, these seats and this time."""
+    counted = [result.played_at] if result.status == Status.CONFIRMED else []
+    if outcome is not None:
+        result.played_at = outcome.at or result.played_at
+        result.seats.all().delete()
+        ResultSeat.objects.bulk_create(_seats(result, outcome))
+        result.refresh_from_db(fields=["seats"])
+    if status == Status.CONFIRMED:
+        counted.append(result.played_at)
+        result.confirmed_at, result.confirmed_by = timezone.now(), author
+    result.status, result.version, result.confirms_at = status, result.version + 1, None
+    result.save()
+    result.versions.create(
+        number=result.version,
+        author=author,
+        reason=reason[: limits.MOST_REASON_LETTERS],
+        status=status,
+        played_at=result.played_at,
+        seats=_as_json(outcome or result.outcome),
+    )
+    changed(result.club, min(counted, default=None))
+
+
+def changed(club: Club, since: datetime | None = None) -> None:
+    """Tells open pages. If confirmed games changed, `since` is when the earliest of them was played."""
+    if since is not None:
+        signals.results_changed.send(Club, club=club, since=since)
+    broadcast.nudge(club.topic)
+
+
+def _seats(result: Result, outcome: Outcome[int]) -> list[ResultSeat]:
+    return [
+        ResultSeat(result_id=result.pk, member_id=member, place=place, score=score, forfeit=forfeit)
+        for member, place, score, forfeit in outcome.placings
+    ]
+
+
+def _as_json(outcome: Outcome[int]) -> list[dict[str, Any]]:
+    return [
+        {"member": member, "place": place, "score": score, "forfeit": forfeit}
+        for member, place, score, forfeit in outcome.placings
+    ]
