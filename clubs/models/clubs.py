@@ -1,5 +1,6 @@
 from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -22,7 +23,7 @@ class Club(models.Model):
     private = models.BooleanField(_("private"), default=True)
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
     # Whoever knows it can join, so only organisers may see it.
-    code = models.CharField(max_length=16, default=new_joining_code, editable=False)
+    code = models.CharField(max_length=16, default=new_joining_code, unique=True, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     class Meta:
@@ -60,3 +61,23 @@ class Announcement(models.Model):
 
     def __str__(self) -> str:
         return self.text[:60]
+
+
+class ClubReport(models.Model):
+    """A complaint about a club. It names no account, since an outsider may not learn who runs the club."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="reports", verbose_name=_("club"))
+    reporter = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="club_reports", verbose_name=_("reported by")
+    )
+    details = models.TextField(_("details"), max_length=limits.MOST_REPORT_LETTERS)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    settled_at = models.DateTimeField(_("settled"), null=True, blank=True)
+    verdict = models.TextField(_("verdict"), blank=True)
+
+    class Meta:
+        verbose_name = _("report on a club")
+        verbose_name_plural = _("reports on clubs")
+
+    def __str__(self) -> str:
+        return _("Report %(number)s") % {"number": self.pk}

@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -29,6 +30,8 @@ class Member(models.Model):
     name = models.CharField(_("name"), max_length=limits.MOST_NAME_LETTERS)
     # A score sheet knows players by this form of their name, so no two in a club may share it.
     name_key = models.TextField(editable=False)
+    # Those of their earlier names and merged duplicates, by which an old sheet still finds them.
+    other_keys = ArrayField(models.TextField(), default=list, blank=True, editable=False)
     # A former member keeps it, and so gets their history back on returning.
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL,
@@ -63,6 +66,7 @@ class Member(models.Model):
                 condition=Q(role="member") | Q(user__isnull=False, left_at__isnull=True),
             ),
         )
+        indexes = (models.Index(fields=["claim_digest"], condition=~Q(claim_digest=""), name="claim_codes"),)
 
     def __str__(self) -> str:
         return self.name

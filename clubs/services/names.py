@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, count
 
 from django.utils.translation import gettext as _
 
 from clubs import limits
 from clubs.models import Club, Member
 from punkbase import broadcast
-from punkbase.errors import Invalid
+from punkbase.errors import Conflict, Invalid
 from punkbase.throttle import check_quota
 from ratings.sheets import name_key
 
@@ -28,11 +29,37 @@ def clean(name: str) -> str:
     return name
 
 
+def known(club: Club) -> dict[str, Member]:
+    """Members, present or former, by the `name_key` of their name and of any that they had before."""
+    members = list(club.members.all())
+    earlier = {key: member for member in members for key in member.other_keys}
+    return earlier | {member.name_key: member for member in members}
+
+
+def assign(member: Member, name: str) -> None:
+    """Gives the member this name, unsaved, unless another has it."""
+    name = clean(name)
+    if _is_taken(member, name):
+        detail = _("The club already has a member named %(name)s, now or in the past.")
+        raise Conflict(detail % {"name": name}, code="name_taken")
+    member.name, member.name_key = name, name_key(name)
+
+
+def assign_free(member: Member, name: str) -> None:
+    """`assign`, with a number after a name that is taken."""
+    numbered = chain([name], (f"{name} {number}" for number in count(2)))
+    assign(member, next(each for each in numbered if not _is_taken(member, each)))
+
+
+def _is_taken(member: Member, name: str) -> bool:
+    return member.club.members.filter(name_key=name_key(name)).exclude(pk=member.pk).exists()
+
+
 def find_or_add(club: Club, names: Iterable[str]) -> dict[str, Member]:
     """The member, present or former, for each name as given. Adds those who are new. Hold the club's lock."""
     cleaned = {name: clean(name) for name in names}
     keys = {name: name_key(cleaned[name]) for name in cleaned}
-    members = {member.name_key: member for member in club.members.filter(name_key__in=keys.values())}
+    members = known(club)
     new = []
     for name, key in keys.items():
         if key not in members:
