@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -48,8 +48,33 @@ MAKE_TOKENS = """
 from django.db import transaction
 from accounts.services.tokens import issue_token
 with transaction.atomic():
-    for number in range({count}):
-        print(issue_token(User.objects.create_user(f"load{{number}}")))
+    for user in User.objects.bulk_create(User(username=f"load{{number}}") for number in range({count})):
+        print(issue_token(user))
+"""
+# Games at every stage, as on a site that has been busy for a while. Playing up to there would take minutes.
+BEGIN_GAMES = """
+import random, time
+from django.db import transaction
+from games.services import start, tables, turns
+variant = Variant.objects.get(slug="standard")
+rules = tables.rules_for(variant, 4)
+users = list(User.objects.filter(username__startswith="load").order_by("pk")[:{left}])
+for _ in range({count}):
+    with transaction.atomic():
+        players = [users.pop() for _ in range(4)]
+        table, _seats = start.start_table_with(players, variant=variant, rules=rules, rated=True)
+        with turns.locked(table.id) as running:
+            for _ in range(random.randrange(22)):
+                game = running.game
+                moves = {{
+                    seat: random.choice(hand) if game.phase == "play" else hand[:1]
+                    for seat, hand in enumerate(game.hands)
+                }}
+                if game.resolve(moves).phase != "over":
+                    for seat, move in moves.items():
+                        running.lay(seat, move, "player", time.time())
+            running.clock_starts += 120
+    print(table.id)
 """
 
 
@@ -122,15 +147,23 @@ class Load:
 
     @contextmanager
     def playing(
-        self, tables: int, people: int = 4, bots: tuple[str, ...] = (), pause: float = 0, stagger: float = 0
+        self,
+        tables: int,
+        people: int = 4,
+        bots: tuple[str, ...] = (),
+        pause: float = 0,
+        stagger: float = 0,
+        begun: Sequence[str] = (),
     ) -> Iterator[Tally]:
-        """`tables` groups that each play one game after another."""
+        """`tables` groups that each play one game after another, first those at the `begun` tables."""
         tally = Tally()
         groups = [
             asyncio.create_task(
-                keep_playing(self.api, self.tokens(people), bots, pause, tally, stagger * number / tables)
+                keep_playing(
+                    self.api, self.tokens(people), bots, pause, tally, stagger * number / tables, first
+                )
             )
-            for number in range(tables)
+            for number, first in enumerate(begun or [""] * tables)
         ]
         try:
             yield tally
@@ -191,11 +224,10 @@ class Load:
             await self.measure(tally, self.seconds * 4)
 
     async def thousand(self) -> None:
-        with self.playing(1000, pause=5) as tally:
-            tally.hurried_turns = 16
-            while tally.arrived < 1000 and not tally.errors:
-                await asyncio.sleep(0.2)
-            await asyncio.sleep(3)
+        begin = BEGIN_GAMES.format(count=1000, left=len(self._tokens))
+        begun = (await asyncio.to_thread(self.site.shell, begin)).split()
+        with self.playing(1000, pause=5, stagger=12, begun=begun) as tally:
+            await asyncio.sleep(17)
             await self.measure(tally, self.seconds)
 
     async def bots(self) -> None:

@@ -24,10 +24,7 @@ class Tally:
         self.last_move: dict[tuple[str, int], float] = {}  # by table and version
         self.rest = 0.0  # a fixed wait before each move
         self.rules: dict[str, Any] = {}
-        # Each group's first game is hurried through up to this many turns, so that games don't end together.
-        self.hurried_turns = 0
-        self.arriving = asyncio.Semaphore(24)  # groups that are sitting down or hurrying
-        self.arrived = 0
+        self.arriving = asyncio.Semaphore(24)  # so that a crowd doesn't connect in one instant
         self.go = asyncio.Event()
         self.go.set()
         self.start()
@@ -120,38 +117,32 @@ class Api:
             socket.transport.close()
 
 
-class _Hurry:
-    """One group's way into the middle of its first game."""
-
-    def __init__(self, tally: Tally) -> None:
-        self._tally, self._until = tally, random.randint(1, tally.hurried_turns) if tally.hurried_turns else 0
-
-    async def begin(self) -> None:
-        if self._until:
-            await self._tally.arriving.acquire()
-
-    def goes_on(self, turn: int, over: bool) -> bool:
-        if self._until and (over or turn >= self._until):
-            self._until = 0
-            self._tally.arrived += 1
-            self._tally.arriving.release()
-        return bool(self._until)
-
-
 async def keep_playing(
-    api: Api, tokens: list[str], bots: tuple[str, ...], pause: float, tally: Tally, delay: float
+    api: Api,
+    tokens: list[str],
+    bots: tuple[str, ...],
+    pause: float,
+    tally: Tally,
+    delay: float,
+    begun: str = "",
 ) -> None:
+    """Plays one game after another, first of all the one at the table `begun`."""
     await asyncio.sleep(delay)
-    hurry = _Hurry(tally)
-    await hurry.begin()
     while True:
         try:
-            table = {"variant": "standard", "players": len(tokens) + len(bots), "bots": bots, **tally.rules}
-            table_id = (await api.post("tables/", tokens[0], **table))["id"]
-            for token in tokens[1:]:
-                await api.post(f"tables/{table_id}/join/", token)
+            table_id, begun = begun, ""
+            if not table_id:
+                table = {
+                    "variant": "standard",
+                    "players": len(tokens) + len(bots),
+                    "bots": bots,
+                    **tally.rules,
+                }
+                table_id = (await api.post("tables/", tokens[0], **table))["id"]
+                for token in tokens[1:]:
+                    await api.post(f"tables/{table_id}/join/", token)
             tally.tables.append(table_id)
-            await asyncio.gather(*(_play(api, table_id, token, pause, tally, hurry) for token in tokens))
+            await asyncio.gather(*(_play(api, table_id, token, pause, tally) for token in tokens))
             tally.games += 1
             tally.finished.append(table_id)
         except OSError as error:
@@ -159,7 +150,7 @@ async def keep_playing(
             await asyncio.sleep(1)
 
 
-async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally, hurry: _Hurry) -> None:
+async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally) -> None:
     version, over = 0, False
 
     def move(socket: Socket, view: dict[str, Any], version: int) -> None:
@@ -182,11 +173,8 @@ async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally,
         if moved_at := tally.last_move.get((table_id, version)):
             tally.reveals.append(time.perf_counter() - moved_at)
         version, over = table["version"], table["status"] != "playing"
-        hurried = hurry.goes_on(view["turn"], over)
         if over:
             socket.transport.close()
-        elif hurried:
-            move(socket, view, version)
         # The slowest of four takes `pause` on average.
         elif wait := tally.rest or random.uniform(0, pause * 1.25):
             asyncio.get_running_loop().call_later(wait, move, socket, view, version)
