@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games.models import Table
 from games.services import turns
+from notifications.services.wording import word
 from tests import factories as make
 from tournaments.models import Game, Tournament
 from tournaments.services import editing, entries, progress
@@ -102,3 +103,8 @@ def time_out(table, absent):
         make.sweep()
     make.Pulse.objects.all().delete()  # Left to go stale, they would be taken for an outage.
     return finish(table)
+
+
+def told(user):
+    """The user's notifications as they read now, oldest first."""
+    return [notice.text for notice in word(user, user.notifications.order_by("id"))]

@@ -9,7 +9,7 @@ from django.utils import timezone, translation
 from tests import factories as make
 from tests.tournaments import events as ev
 from tournaments.models import Entry, Schedule, Tournament
-from tournaments.services import entries, schedules
+from tournaments.services import entries, notices, organising, schedules
 
 pytestmark = pytest.mark.django_db
 
@@ -105,3 +105,47 @@ def test_a_schedule_whose_variant_is_marked_unrated_goes_on_unrated():
     made.variant.save()
     schedules.sweep()
     assert list(made.occurrences.values_list("rated", flat=True)) == [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("change", "shift"),
+    [
+        ({"at": time(19, 30)}, timedelta(minutes=30)),
+        ({"weekday": 4}, timedelta(days=4)),
+        ({"description": "Bring tea"}, timedelta(0)),
+    ],
+)
+def test_an_edit_changes_events_in_place(monkeypatch, change, shift):
+    made, player, staff = schedule(every="weekly"), make.user(), make.user(is_staff=True, is_superuser=True)
+    sweep_at(monkeypatch, datetime(2031, 5, 4, 12, tzinfo=UTC))
+    joined, cancelled, announced = events = list(made.occurrences.order_by("starts_at"))
+    old = starts()
+    entries.join(joined.id, player)
+    organising.cancel(cancelled.id, staff, "Holiday")
+    notices.announce(announced.id, staff, "Prizes")
+    Schedule.objects.update(**change)
+    schedules.redo(made, change)
+    schedules.sweep()
+    assert list(made.occurrences.order_by("starts_at")) == events
+    assert starts() == [old[0] + shift, old[1], old[2] + shift]
+    assert (ev.fresh(cancelled).status, announced.announcements.count()) == ("cancelled", 1)
+    assert ev.fresh(joined).description == change.get("description", "")
+    assert len(ev.told(player)) == bool(shift)
+
+
+def test_an_event_whose_entrants_do_not_fit_keeps_its_settings_and_moves():
+    made = schedule(rated=False)
+    schedules.sweep()
+    first = made.occurrences.latest("starts_at")
+    entries.join(first.id, make.user(kind="guest"))
+    Schedule.objects.update(rated=True, at=time(19, 5))
+    assert schedules.redo(made) == [first]
+    assert (ev.fresh(first).rated, first.starts_at.minute) == (False, 5)
+
+
+def test_the_admin_sees_the_events_that_an_edit_changes(client):
+    made = schedule()
+    schedules.sweep()
+    client.force_login(make.user(is_staff=True, is_superuser=True))
+    page = client.get(f"/admin/tournaments/schedule/{made.pk}/change/").text
+    assert [event.get_absolute_url() in page for event in made.occurrences.all()] == [True] * 3

@@ -18,7 +18,7 @@ from ratings.models import RatedGame
 from tests import factories as make
 from tests.sites import PASSWORD
 from tests.tournaments import events
-from tournaments.models import Schedule, Tournament
+from tournaments.models import Edition, Schedule, Tournament
 from tournaments.services import _standings, schedules
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("upgraded")]
@@ -116,3 +116,13 @@ def test_games_and_tournaments_end_as_they_would_have_and_the_ledger_holds(saved
     }
     call_command("rebuild_ratings", check=True, verbosity=0)
     assert "not yet rated" not in capsys.readouterr().out
+
+
+def test_only_events_that_had_not_begun_take_the_new_rules():
+    assert set(Tournament.objects.values_list("status", "edition")) == {
+        ("scheduled", Edition.SECOND),
+        ("running", Edition.FIRST),
+        ("finished", Edition.FIRST),
+    }
+    for event in Tournament.objects.all():
+        assert event.people == event.entries.filter(kind="person").exclude(status="withdrawn").count()

@@ -20,7 +20,8 @@ class Tally:
     fair_wins: int = 0
     streak: int = 0
     bonus: int = 0
-    # Who forfeited to give a win during this streak, and has not yet paid for it.
+    # The wins during this streak that were gifts, and who gave them and has not yet paid.
+    gifts: int = 0
     givers: list[int] = field(default_factory=list)
     opponents: list[int] = field(default_factory=list)
     # Numerators by denominator: one fraction is made at the end instead of one a game.
@@ -82,8 +83,9 @@ def _givers(game: GameResult, winner: SeatResult, forfeits_pay: bool) -> list[Se
 def _follow_streak(own: Tally, won: bool, givers: list[SeatResult]) -> None:
     """A gift leaves the streak alone, so that nobody can feed one by resigning."""
     if not won:
-        own.streak, own.givers = 0, []
+        own.streak, own.gifts, own.givers = 0, 0, []
     elif givers:
+        own.gifts += 1
         own.givers += [seat.entry for seat in givers if seat.entry is not None]
     else:
         own.streak += 1
@@ -92,7 +94,7 @@ def _follow_streak(own: Tally, won: bool, givers: list[SeatResult]) -> None:
 
 
 def _charge_givers(own: Tally, tallies: defaultdict[int, Tally]) -> None:
-    """Once one more win would have meant one more bonus, each giver loses as much, and so gains nothing."""
-    if own.streak >= STREAK_START - 1:
+    """Once the gifts would have led to a bonus, each giver loses as much, and so gains nothing."""
+    if own.streak + own.gifts >= STREAK_START:
         while own.givers:
             tallies[own.givers.pop()].bonus -= STREAK_BONUS

@@ -2,7 +2,7 @@ from tests import factories as make
 from tests.tournaments import events
 from tests.tournaments.pages.helpers import url
 from tests.twice.cases import Visit, case
-from tournaments.services import notices, organising, progress
+from tournaments.services import entries, notices, organising, progress
 
 
 def _desk(event, values, having=None):
@@ -57,3 +57,12 @@ def retract():
     event = events.event()
     notices.announce(event.id, event.organiser, "Bring snacks")
     return _desk(event, {"retract": event.announcements.get().id})
+
+
+@case("tournaments/_news.html", "tournaments:act")
+def return_from_a_tables_page():
+    player = make.user()
+    event = events.event([player, make.user()])
+    organising.start_early(event.id, event.organiser, "All here")
+    entries.pause(event.id, player)
+    return Visit(url("news", event), player, {"action": "come_back"})
