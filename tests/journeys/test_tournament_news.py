@@ -19,7 +19,9 @@ def test_check_in_and_the_way_back_from_a_time_out(site, open_page, axe):
         "check_in_minutes": 10,
     }
     times = {"starts_at": start.isoformat(), "round_times": [(start + timedelta(days=7)).isoformat()]}
-    event = organiser.post("tournaments/", json={"variant": "standard", **settings, **times}).json()["id"]
+    event = organiser.post(
+        "tournaments/", json={"variant": "standard", "table_size": 4, **settings, **times}
+    ).json()["id"]
     phone = open_page(f"/tournaments/{event}/", phone=True, user=player.username)
     phone.get_by_role("button", name="Join").click()
     expect(phone.get_by_text("Come back to check in")).to_be_visible()
@@ -49,9 +51,5 @@ def test_check_in_and_the_way_back_from_a_time_out(site, open_page, axe):
     )
     expect(phone.locator("#table").get_by_text("See you next week")).to_be_visible()
     axe(phone)
-    phone.screenshot(path="/tmp/team/scratch/events/table.png")
     back.click()
     expect(phone.get_by_text("You're in.")).to_be_visible()
-    phone.screenshot(path="/tmp/team/scratch/events/event.png", full_page=True)
-    phone.goto("/tournaments/")
-    phone.screenshot(path="/tmp/team/scratch/events/cal.png", full_page=True)

@@ -43,7 +43,6 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         "own_url": link(request),
         "now": timezone.now(),
         "code": request.GET.get("code") or unquote(request.COOKIES.get(_CODE_COOKIE, "")),
-        "round_starts": tournament.round_starts,
         "versus_total": tournament.people_score + tournament.bots_score,
         "entry": entry,
         "organises": access.may_organise(tournament, request.user),

@@ -27,7 +27,10 @@ export function showCancelled(table) {
     expired: gettext("It did not fill up in time."),
     empty: gettext("Everyone left before the start."),
   }[table.cancelled_because];
-  setText(part("cancelled-reason"), cause ?? `${gettext("It was called off, and counts for nothing.")} ${table.reason ?? ""}`);
+  const calledOff = table.tournament
+    ? gettext("It was called off. No rating changes, and each player gets 3 points in the tournament.")
+    : gettext("It was called off, and counts for nothing.");
+  setText(part("cancelled-reason"), cause ?? `${calledOff} ${table.reason ?? ""}`);
   part("table").removeAttribute("data-playing");
   cueTitle("");
   announce(part("cancelled-title").textContent);
