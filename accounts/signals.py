@@ -17,3 +17,10 @@ account_renamed = Signal()
 
 # user: a token or session of theirs has ended, so open sockets must prove themselves again.
 access_revoked = Signal()
+
+# user, other: `user` has just blocked `other`.
+player_blocked = Signal()
+
+# user, successor: a guest's browser has signed in to the account `successor`, or with None signed out.
+# Nobody can act as that guest again.
+guest_gone = Signal()

@@ -2,6 +2,7 @@
 
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import F, OuterRef, Q, Subquery
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -58,7 +59,35 @@ def _your_move(facts: Facts) -> str:
     return _("It is your move in the game with %(names)s.") % {"names": ", ".join(facts.subject.others)}
 
 
+def _seat_lost(facts: Facts) -> str:
+    if facts.data["because"] == "away":
+        return _("A table started while you were away, and a bot took your seat.")
+    # Nobody is told that they have been blocked.
+    return _("You no longer have a seat at a table where you were waiting.")
+
+
 kinds.register_subject("table", _tables)
+kinds.register(
+    Kind(
+        name="seat_lost",
+        label=gettext_lazy("You lost a seat before the start"),
+        text=_seat_lost,
+        url=lambda facts: reverse("lobby:lobby"),
+        action=gettext_lazy("Go to the lobby"),
+        urgent=True,
+    )
+)
+kinds.register(
+    Kind(
+        name="won_by_forfeit",
+        label=gettext_lazy("Your opponents forfeited"),
+        text=lambda facts: _("You win a game: everyone else has forfeited."),
+        url=_table_url,
+        action=gettext_lazy("Go to the table"),
+        read_on_arrival=True,
+        still_true=lambda facts: facts.subject.counts,
+    )
+)
 kinds.register(
     Kind(
         name="table_ready",

@@ -80,6 +80,20 @@ class Running:
         return all(bot or seat in self.game.forfeits for seat, bot in enumerate(self.bots))
 
     @property
+    def last_player(self) -> int | None:
+        """The seat of a player whose opponents have all forfeited. No card can cost them the win."""
+        if len(self.game.forfeits) != len(self.bots) - 1:
+            return None
+        seat = next(seat for seat in range(len(self.bots)) if seat not in self.game.forfeits)
+        return None if self.bots[seat] else seat
+
+    def timeouts_in_a_row(self, seat: int) -> int:
+        """The time-outs that the seat has had since its last move in a finished turn."""
+        turns = self.timeouts[seat]
+        latest = self.game.turn if self.game.turn in turns else self.game.turn - 1
+        return next(count for count in range(len(turns) + 1) if latest - count not in turns)
+
+    @property
     def moves(self) -> dict[int, Move]:
         return {seat: laid.move for seat, laid in self.laid.items()}
 
@@ -113,20 +127,21 @@ class Running:
         self._settle(now)
 
     def resign(self, seat: int, now: float) -> None:
-        self._forfeit(seat, "resigned")
+        # A game stored by the first release can still be waiting for its last player.
+        if seat != self.last_player:
+            self._forfeit(seat, "resigned")
         self._settle(now)
 
     def time_out(self, passed: float, now: float) -> None:
         """Moves for each player whose deadline is no later than `passed`."""
-        turn = self.game.turn
+        turn, winner = self.game.turn, self.last_player
         for seat in self.waiting:
-            if self.bots[seat] or self.deadline(seat) > passed:
+            if self.bots[seat] or seat == winner or self.deadline(seat) > passed:
                 continue
             self._lay(seat, Laid(self.game.timeout_move(seat), now, "clock"))
             turns = self.timeouts[seat]
             turns.append(turn)
-            in_a_row = turns[-TIMEOUTS_IN_A_ROW:] == list(range(turn - TIMEOUTS_IN_A_ROW + 1, turn + 1))
-            if in_a_row or len(turns) >= TIMEOUTS_IN_A_GAME:
+            if self.timeouts_in_a_row(seat) >= TIMEOUTS_IN_A_ROW or len(turns) >= TIMEOUTS_IN_A_GAME:
                 self._forfeit(seat, "timed_out")
         self._settle(now)
 
@@ -140,8 +155,10 @@ class Running:
         self.version += 1
 
     def _settle(self, now: float) -> None:
+        # The last player's game is played out too, because a record must run to the end.
+        by_clock = self.game.forfeits if self.last_player is None else range(len(self.bots))
         while not self.over:
-            for seat in self.game.forfeits:
+            for seat in by_clock:
                 if seat not in self.laid:
                     self._lay(seat, Laid(self.game.timeout_move(seat), now, "clock"))
             if len(self.laid) < len(self.bots):

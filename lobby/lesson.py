@@ -9,12 +9,15 @@ from typing import Any
 from games.engine import Game, Move, Rules, view
 
 _HANDS = ((1, 2, 4, 4, 6, 7, 7), (1, 2, 3, 4, 5, 6, 7), (1, 2, 3, 3, 4, 5, 6), (1, 2, 3, 5, 5, 6, 7))
+# The cards that win the first trick. The learner plays the other one in the third, and loses it.
+WINNING_CARDS = (2, 4)
 
 
-def steps() -> dict[str, Any]:
+def steps(won_with: int = 4) -> dict[str, Any]:
     """By step: the learner's view, and for each move that they could make the view after it."""
+    (other,) = set(WINNING_CARDS) - {won_with}
     trick = Game.start(Rules.standard(4), "0" * 64)._replace(hands=_HANDS)
-    neutral = trick.resolve([4, 1, 1, 5]).resolve([1, 2, 3, 1]).resolve([2, 5, 2, 3])
+    neutral = trick.resolve([won_with, 1, 1, 5]).resolve([1, 2, 3, 1]).resolve([other, 5, 2, 3])
     keep = neutral.resolve([6, 4, 4, 6])
     return {
         "trick": _step(trick, [1, 1, 5]),

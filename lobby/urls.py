@@ -10,6 +10,7 @@ urlpatterns = [
     path("play/", play.play_now, name="play_now"),
     path("play/<int:players>/", play.quick_match, name="quick_match"),
     path("tables/new/", play.new_table, name="new_table"),
+    path("tables/<str:id>/rules/", rules.table_rules, name="table_rules"),
     path("rules/", rules.rules, name="rules"),
     path("learn/", rules.learn, name="learn"),
     path("variants/<slug:slug>/", rules.variant, name="variant"),

@@ -9,6 +9,7 @@ def connect() -> None:
     endings.listen("tournaments", results.take)
     signals.account_closing.connect(account_changes.erase)
     signals.account_suspended.connect(account_changes.quit_everything)
+    signals.guest_gone.connect(account_changes.quit_everything)
     signals.account_renamed.connect(account_changes.rename)
     register_section("tournament_entries", account_export.entries)
     register_section("tournaments_organised", account_export.organised)

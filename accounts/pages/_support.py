@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -22,10 +21,7 @@ def with_user(view: View) -> View:
     @wraps(view)
     def wrapped(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not isinstance(request.user, User):
-            # After signing in comes a GET, which an address made for a button wouldn't answer.
-            return redirect_to_login(
-                request.get_full_path() if request.method == "GET" else next_url(request)
-            )
+            return redirect_to_login(_way_back(request))
         response = view(request, request.user, **arguments)
         add_never_cache_headers(response)
         return response
@@ -38,9 +34,16 @@ def with_person(view: View) -> View:
 
     @wraps(view)
     def wrapped(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
-        return view(request, user, **arguments) if user.is_person else redirect("accounts:sign_up")
+        if user.is_person:
+            return view(request, user, **arguments)
+        return redirect_to_login(_way_back(request), "accounts:sign_up")
 
     return with_user(wrapped)
+
+
+def _way_back(request: HttpRequest) -> str:
+    # After signing in comes a GET, which an address made for a button wouldn't answer.
+    return request.get_full_path() if request.method == "GET" else next_url(request)
 
 
 def next_url(request: HttpRequest, default: str = "/") -> str:

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts.models import User
-from accounts.pages._support import page, with_person
+from accounts.pages._support import next_url, page, with_person
 from accounts.pages.forms import NewPasswordForm, RecoveryCodeForm, ResetMailForm
 from accounts.services import recovery, sessions
 from punkbase.forms import posted
@@ -57,7 +57,7 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     if code_form.is_valid():
         with code_form.showing_refusals() as data:
             _welcome_back(request, recovery.reset_with_code(request, **data))
-            return show_new_code(request, then="/")
+            return show_new_code(request, then=next_url(request))
     return page(request, "forgot_password", mail_form=mail_form, code_form=code_form, mail=settings.PUNK_MAIL)
 
 

@@ -6,14 +6,17 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
 from accounts.services import _rows, limits
+from accounts.signals import player_blocked
 from punkbase import sql
 from punkbase.errors import Invalid
 from punkbase.throttle import check_quota
 
 _BETWEEN = """
-    SELECT blocked_id FROM accounts_block WHERE blocker_id = %(user)s AND blocked_id = ANY(%(others)s)
-    UNION ALL
-    SELECT blocker_id FROM accounts_block WHERE blocked_id = %(user)s AND blocker_id = ANY(%(others)s)
+    SELECT id FROM accounts_user other WHERE id = ANY(%(others)s) AND EXISTS (
+        SELECT FROM accounts_block
+        WHERE blocker_id = ANY(%(own)s) AND blocked_id IN (other.id, other.owner_id)
+            OR blocked_id = ANY(%(own)s) AND blocker_id IN (other.id, other.owner_id)
+    )
 """
 
 
@@ -27,7 +30,10 @@ def block(user: User, other: User) -> Block:
             limits.MAX_BLOCKS,
             _("You have blocked as many players as one account may. Unblock someone first."),
         )
-        return Block.objects.get_or_create(blocker=user, blocked=other)[0]
+        row, created = Block.objects.get_or_create(blocker=user, blocked=other)
+        if created:
+            player_blocked.send(User, user=user, other=other)
+        return row
 
 
 def unblock(user: User, other: User) -> None:
@@ -35,5 +41,6 @@ def unblock(user: User, other: User) -> None:
 
 
 def blocked_between(user: User, user_ids: Iterable[int]) -> set[int]:
-    """Those of `user_ids` who block `user` or are blocked by them."""
-    return {other for (other,) in sql.run(_BETWEEN, {"user": user.pk, "others": list(user_ids)})}
+    """Those of `user_ids` who block `user` or are blocked by them. A bot shares its owner's blocks."""
+    own = [user.pk, user.owner_id or user.pk]
+    return {other for (other,) in sql.run(_BETWEEN, {"own": own, "others": list(user_ids)})}

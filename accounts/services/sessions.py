@@ -5,13 +5,15 @@ from contextlib import contextmanager
 
 from django.contrib import auth
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import User
 from accounts.services import limits
-from accounts.signals import access_revoked
+from accounts.services.locks import USERS
+from accounts.signals import access_revoked, guest_gone
 from punkbase import csrf
 from punkbase.errors import Forbidden, NotSignedIn, Refusal
 from punkbase.once.access import rechecked
@@ -58,6 +60,8 @@ def require_same_password(user: User, auth_hash: str) -> None:
 def start_session(request: HttpRequest, user: User) -> None:
     """Sign the browser in, ending whatever session it had."""
     previous = request.user
+    if isinstance(previous, User) and previous.is_guest and previous.pk != user.pk:
+        _end_guest(previous, successor=user)
     auth.login(request, user)
     if not isinstance(previous, User) or previous.is_guest or previous.pk == user.pk:
         csrf.keep_open_forms(request)
@@ -67,6 +71,17 @@ def start_session(request: HttpRequest, user: User) -> None:
 
 def sign_out(request: HttpRequest) -> None:
     user = request.user
+    if isinstance(user, User) and user.is_guest:
+        _end_guest(user, successor=None)
     auth.logout(request)
     if isinstance(user, User):
         access_revoked.send(User, user=user)
+
+
+@transaction.atomic
+def _end_guest(guest: User, successor: User | None) -> None:
+    """A guest lives in one session, so others must not be left waiting for them when it ends."""
+    locked = USERS.all(User.objects.filter(pk__in=[guest.pk, (successor or guest).pk]))
+    # Unless they have just signed up in another tab.
+    if any(each.pk == guest.pk and each.is_guest for each in locked):
+        guest_gone.send(User, user=guest, successor=successor)

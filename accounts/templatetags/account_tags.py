@@ -1,10 +1,37 @@
+import re
+from urllib.parse import urlencode
+
 from django import template
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 
 register = template.Library()
 
+_GUEST_NAME = re.compile(r"Guest-(\d+)")
+# Pages that are only on the way to somewhere else.
+_DOORS = {f"accounts:{name}" for name in ("sign_in", "sign_up", "forgot_password", "reset_password")}
+
 
 @register.filter
 def has_blocked(user: object, player: User) -> bool:
     return isinstance(user, User) and user.blocks.filter(blocked=player).exists()
+
+
+@register.filter
+def shown_name(name: str) -> str:
+    """A guest's name in the reader's language. Anyone else's stays as it is."""
+    guest = _GUEST_NAME.fullmatch(name)
+    return f"{_('Guest')}-{guest[1]}" if guest else name
+
+
+@register.simple_tag(takes_context=True)
+def come_back(context: template.Context) -> str:
+    """The query for a link to signing in or up, which brings the visitor back to where they were."""
+    request = context["request"]
+    if request.method != "GET" or (request.resolver_match and request.resolver_match.view_name in _DOORS):
+        # The page that takes it checks that it is on this site.
+        url = request.GET.get("next", "")
+    else:
+        url = request.get_full_path()
+    return f"?{urlencode({'next': url}, safe='/')}" if url else ""

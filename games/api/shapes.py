@@ -72,6 +72,8 @@ class SeatSerializer(s.Serializer[Any]):
     deadline = s.DateTimeField(allow_null=True)
     bank = s.FloatField(allow_null=True, help_text="Seconds left in the time bank when this turn began.")
     timeouts = s.IntegerField()
+    timeouts_in_a_row = s.IntegerField()
+    away = s.BooleanField(help_text="The table is waiting, and this player has left the site.")
 
 
 class TableTournamentSerializer(s.Serializer[Any]):
@@ -107,6 +109,8 @@ class TableSerializer(s.Serializer[Any]):
     voided = s.BooleanField()
     reason = s.CharField(allow_null=True)
     rematch = s.CharField(allow_null=True)
+    rematch_status = s.CharField(allow_null=True, help_text="waiting, deserted, playing, finished")
+    in_rematch = s.BooleanField(help_text="The caller has a seat at the rematch.")
     view = ViewSerializer(allow_null=True)
 
 

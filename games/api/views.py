@@ -11,7 +11,8 @@ from rest_framework.views import APIView
 from accounts.models import User
 from games.api import serializers, shapes
 from games.models import Table, Variant
-from games.services import play, records, tables
+from games.models.tables import deserted
+from games.services import play, presence, records, tables
 from games.services.payload import table_json
 from games.services.state import TableState, load_table, visible_table
 from punkbase.api import errors
@@ -62,7 +63,9 @@ class TableList(generics.ListAPIView[Table]):
         status = wanted.validated_data.get("status")
         listed = Table.objects.filter(status__in=[status] if status else ["waiting", "playing"])
         if not wanted.validated_data["mine"]:
-            listed = listed.filter(key="").exclude(status="waiting", rematch_of__isnull=False)
+            listed = (
+                listed.filter(key="").exclude(status="waiting", rematch_of__isnull=False).exclude(deserted())
+            )
         elif self.request.user.is_authenticated:
             listed = listed.filter(seats__user=self.request.user, seats__active=True)
         else:
@@ -89,7 +92,9 @@ class TableDetail(APIView):
         responses={200: shapes.TableSerializer, **errors(404)},
     )
     def get(self, request: Request, id: str) -> Response:
-        return Response(table_json(visible(request, id), request.user.pk))
+        state = visible(request, id)
+        presence.note(state, request.user.pk)
+        return Response(table_json(state, request.user.pk))
 
 
 class Join(APIView):

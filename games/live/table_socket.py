@@ -1,6 +1,9 @@
 """`/ws/v1/tables/ID/`."""
 
+import asyncio
 import time
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.core.handlers.asgi import ASGIRequest
@@ -12,7 +15,7 @@ from games.live.hub import Hub
 from games.live.identity import Identity, identify
 from games.live.room import Room, Watcher
 from games.live.transport import serve_socket
-from games.services import play
+from games.services import play, presence
 from games.services.payload import rfc3339
 from games.services.state import TableState, no_such_table, visible_table
 from punkbase.asgi import Receive, Send
@@ -40,6 +43,7 @@ async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Re
         client = Client(identity)
         watcher = Watcher(client, key, social=request.GET.get("social") == "1")
         with hub.admit(client):
+            staying = asyncio.create_task(_stay_here(hub, room, identity.user_id))
             try:
                 client.send(encode({"type": "table", "table": room.enter(watcher, state)}))
                 if watcher.social and room.presence:
@@ -49,9 +53,19 @@ async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Re
                 answer = Conversation(hub, room, client, state).answer
                 await serve_socket(client, receive, send, answer, request.scope)
             finally:
+                staying.cancel()
                 room.leave(watcher)
                 if (room.state or state).seat_of(identity.user_id):
                     hub.tell_presence(room)
+
+
+async def _stay_here(hub: Hub, room: Room, user_id: int | None) -> None:
+    """A program may wait at a table with this socket alone."""
+    while user_id and room.state and room.state.table.status == "waiting":
+        await asyncio.sleep(presence.CHECK_SECONDS)
+        if room.state.seat_of(user_id):
+            with suppress(Refusal):
+                await hub.database.run(partial(presence.note, room.state, user_id))
 
 
 class Conversation:

@@ -1,20 +1,34 @@
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from games.engine import Rules
 from games.models.variants import Variant, in_language
+from games.pace import LONGEST_FAST_CLOCK
 from games.results import Outcome, Placing
 from punkbase.ids import short_id
 
 MIN_MOVE_SECONDS, DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS = 5, 30, 7 * 24 * 3600
 
 _PUBLIC_FINISHED = Q(status="finished", key="")
+# Long enough for a page to load, or a connection to come back.
+AWAY_AFTER = timedelta(seconds=15)
+
+
+def here_for_now() -> datetime:
+    return timezone.now() + AWAY_AFTER
+
+
+def deserted() -> Q:
+    """Matches the fast tables that wait with none of their players on the site."""
+    here = Seat.objects.filter(table=OuterRef("pk"), user__isnull=False, here_until__isnull=False)
+    return Q(~Exists(here), status=Table.Status.WAITING, move_seconds__lte=LONGEST_FAST_CLOCK)
 
 
 class Table(models.Model):
@@ -145,6 +159,8 @@ class Seat(models.Model):
 
     # The table is waiting or playing.
     active = models.BooleanField(default=True)
+    # While the table waits: how long the player counts as being on the site. Null once they are away.
+    here_until = models.DateTimeField(null=True, default=here_for_now, editable=False)
     reminded_turn = models.PositiveSmallIntegerField(default=0)
     forfeit = models.CharField(_("forfeit"), max_length=9, choices=Forfeit, blank=True)
     forfeit_turn = models.PositiveSmallIntegerField(null=True)
@@ -178,3 +194,8 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def away(self) -> bool:
+        """Whether the player has left the site while the table waits."""
+        return self.position is None and self.user_id is not None and self.here_until is None

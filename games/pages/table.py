@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.services.guests import start_guest
 from games.models import Table
-from games.services import records, tables
+from games.services import presence, records, tables
 from games.services.payload import table_json
 from games.services.state import TableState, visible_table
 from punkbase.errors import Conflict
@@ -31,6 +31,7 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
     if request.method == "POST":
         _join(request, state)
         return redirect(address)
+    presence.note(state, request.user.pk)
     context = {
         "table": table_json(state, request.user.pk),
         "key_query": query,

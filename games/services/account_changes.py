@@ -4,24 +4,81 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
+from accounts.services.blocks import blocked_between
 from games.models import LiveGame, Seat, Table
-from games.services import announce, play, records, tables
+from games.services import announce, play, records, tables, turns
+from games.services.locks import TABLES, lock_table
 from punkbase.errors import Conflict
 
 
 def quit_everything(user: User, **_signal: Any) -> None:
-    for table_id in (
-        Seat.objects.filter(user=user, active=True).order_by("table_id").values_list("table_id", flat=True)
-    ):
-        try:
-            tables.leave_table(table_id, user) if _is_waiting(table_id) else play.resign(table_id, user)
-        except Conflict:
-            # It started, or ended, this instant.
-            with suppress(Conflict):
-                play.resign(table_id, user)
+    for seat in _active_seats(user):
+        _quit(seat.table_id, user)
+
+
+def hand_over_seats(user: User, successor: User | None, **_signal: Any) -> None:
+    """Moves a guest's seats to the account that they signed in to, and gives up those that can't move."""
+    for seat in _active_seats(user):
+        if successor and _may_take_over(seat, successor):
+            _hand_over(seat, successor)
+        else:
+            _quit(seat.table_id, user)
+
+
+def _active_seats(user: User) -> QuerySet[Seat]:
+    # "playing" sorts before "waiting", as running games' locks come before tables'.
+    seats = Seat.objects.filter(user=user, active=True, forfeit="").select_related("table")
+    return seats.order_by("table__status", "table_id")
+
+
+def _quit(table_id: str, user: User) -> None:
+    try:
+        tables.leave_table(table_id, user) if _is_waiting(table_id) else play.resign(table_id, user)
+    except Conflict:
+        # It started, or ended, this instant.
+        with suppress(Conflict):
+            play.resign(table_id, user)
+
+
+def _may_take_over(seat: Seat, successor: User) -> bool:
+    others = list(seat.table.seats.filter(user__isnull=False).values_list("user", flat=True))
+    # A tournament's seat belongs to the guest's entry.
+    if seat.table.event or successor.pk in others:
+        return False
+    if seat.position is None and blocked_between(successor, others):
+        return False
+    return _active_seats(successor).count() < tables.MOST_OPEN_TABLES
+
+
+def _hand_over(seat: Seat, successor: User) -> None:
+    own = Seat.objects.filter(pk=seat.pk, active=True)
+    if seat.position is None and (table := lock_table(seat.table_id)).status == Table.Status.WAITING:
+        own.update(user=successor, name=successor.username, kind=successor.kind)
+        tables.touch(table)
+    else:
+        # The seat stays a guest's kind: nobody can make a game count for a rating once it is going well.
+        with turns.locked(seat.table_id) as running:
+            if running:
+                own.update(user=successor, name=successor.username, reminded_turn=0)
+                # By two: a room that hears of a version which it has skipped reads the seats again.
+                running.version += 2
+        announce.changed(seat.table_id)
+    announce.seated(seat.table_id, [successor.pk])
+
+
+def part_blocked_players(user: User, **_signal: Any) -> None:
+    """At a waiting table the later to come loses the seat, so a block can't take over someone's table."""
+    own = Seat.objects.filter(user__in=[user, *user.bots.all()], active=True)
+    for table in TABLES.all(Table.objects.filter(pk__in=own.values("table"), status=Table.Status.WAITING)):
+        staying: list[int] = []
+        for seat in table.seats.select_related("user"):
+            if seat.user and blocked_between(seat.user, staying):
+                tables.unseat(table, [seat], because="blocked")
+            elif seat.user:
+                staying.append(seat.user.pk)
 
 
 def _is_waiting(table_id: str) -> bool:

@@ -43,6 +43,16 @@ def access_changed(user_id: int) -> None:
 
 def unattended(table_ids: list[str]) -> set[str]:
     """Those that no socket or stream is following. Without Redis, none is taken for unattended."""
-    channels = [broadcast.channel(table_channel(table_id)) for table_id in table_ids]
-    counts = redis.attempt(lambda client: client.pubsub_numsub(*channels)) or []
-    return {table_id for table_id, (_channel, count) in zip(table_ids, counts, strict=False) if not count}
+    unheard = _unheard([table_channel(table_id) for table_id in table_ids])
+    return {table_id for table_id in table_ids if table_channel(table_id) in unheard}
+
+
+def connected(user_ids: list[int]) -> set[int]:
+    """Those who have a page or an event stream open. Without Redis, all are taken to."""
+    unheard = _unheard([user_channel(user_id) for user_id in user_ids])
+    return {user_id for user_id in user_ids if user_channel(user_id) not in unheard}
+
+
+def _unheard(names: list[str]) -> set[str]:
+    counts = redis.attempt(lambda client: client.pubsub_numsub(*map(broadcast.channel, names))) or []
+    return {name for name, (_channel, count) in zip(names, counts, strict=False) if not count}

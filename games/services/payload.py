@@ -53,7 +53,9 @@ class Payloads:
             "abandoned": table.abandoned,
             "voided": table.voided_at is not None,
             "reason": table.reason or None,
-            "rematch": state.rematch,
+            "rematch": state.rematch and state.rematch.id,
+            "rematch_status": state.rematch and state.rematch.status,
+            "in_rematch": False,
             "view": view(game, None, self._moves) if game else None,
         }
 
@@ -69,6 +71,7 @@ class Payloads:
         if state.running and seat.position in state.running.waiting:
             payload["deadline"] = payload["seats"][payload["you"]]["deadline"]
         payload["can_fill"] = state.may_fill(user_id)
+        payload["in_rematch"] = bool(state.rematch and user_id in state.rematch.user_ids)
         payload["hints"] = state.offers_hints and not seat.forfeit
         if state.game:
             payload["view"] = seat_view(self._public["view"], state.game, seat.position, self._moves)
@@ -85,11 +88,15 @@ class Payloads:
             "deadline": None,
             "bank": None,
             "timeouts": 0,
+            "timeouts_in_a_row": 0,
+            "away": seat.away and self._state.table.status == "waiting",
         }
         if running and position is not None and not seat.bot and not seat.forfeit:
             entry["deadline"] = rfc3339(running.deadline(position))
             entry["bank"] = running.banks[position] if running.banks else None
             entry["timeouts"] = len(running.timeouts[position])
+            if entry["timeouts"]:
+                entry["timeouts_in_a_row"] = running.timeouts_in_a_row(position)
         return entry
 
 

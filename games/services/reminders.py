@@ -1,4 +1,4 @@
-"""Calling players to a table: when it starts, and when a slow game waits for their move."""
+"""Calling players to a table: when it starts, when a slow game waits for them, and when they have won."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -22,6 +22,12 @@ def call_to_table(table: Table, seats: Sequence[Seat]) -> None:
     if table.event or sum(seat.user_id is not None for seat in seats) > 1:
         people = [seat.user_id for seat in seats if seat.kind in _HUMAN]
         notify(people, "table_ready", subject=f"table:{table.id}", key="")
+
+
+def tell_last_player(table_id: str, position: int) -> None:
+    """The game ended without a move of theirs, so they may not be looking."""
+    seat = Seat.objects.filter(table=table_id, position=position, kind__in=_HUMAN)
+    notify(seat.values_list("user", flat=True), "won_by_forfeit", subject=f"table:{table_id}", key="")
 
 
 def remind() -> None:

@@ -2,11 +2,13 @@
 
 import hmac
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from games.engine import Game
 from games.models import Seat, Table, Variant
+from games.models.tables import deserted
 from games.running import Running
 from games.services import records, store
 from punkbase import sql
@@ -22,10 +24,16 @@ _LOAD = f"""
     FROM games_table t
     JOIN games_variant variant ON variant.id = t.variant_id
     LEFT JOIN games_seat seat ON seat.table_id = t.id
-    LEFT JOIN games_table rematch ON rematch.rematch_of_id = t.id
+    LEFT JOIN games_table rematch ON rematch.rematch_of_id = t.id AND rematch.status <> 'cancelled'
     LEFT JOIN games_livegame live ON live.table_id = t.id
     WHERE t.id = %s ORDER BY seat.position, seat.id
 """
+
+
+class Rematch(NamedTuple):
+    id: str
+    status: str  # the table's, or "deserted"
+    user_ids: frozenset[int]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -36,7 +44,7 @@ class TableState:
     seats: list[Seat]
     running: Running | None
     ended: Game | None  # None for a finished table too, if its moves were not kept
-    rematch: str | None
+    rematch: Rematch | None
 
     @property
     def id(self) -> str:
@@ -60,10 +68,10 @@ class TableState:
         return next((seat for seat in self.seats if seat.user_id == user_id), None) if user_id else None
 
     def may_fill(self, user_id: int | None) -> bool:
-        """Whoever has waited longest may give the empty seats to bots."""
-        if self.table.status != Table.Status.WAITING or user_id is None:
+        """Of those who are here, whoever has waited longest may give the empty seats to bots."""
+        if self.table.status != Table.Status.WAITING or (own := self.seat_of(user_id)) is None:
             return False
-        return user_id == next((seat.user_id for seat in self.seats if seat.user_id), None)
+        return all(seat.bot or seat.away for seat in self.seats[: self.seats.index(own)])
 
 
 def load_table(table_id: str) -> TableState:
@@ -75,7 +83,17 @@ def load_table(table_id: str) -> TableState:
     seats = [_SEAT.read(row) for row in rows if row[_VARIANT.end] is not None]
     rematch, *live = rows[0][_SEAT.end :]
     ended = records.game_of(table, seats) if table.status == Table.Status.FINISHED else None
-    return TableState(table, seats, store.from_row(*live) if live[0] else None, ended, rematch)
+    running = store.from_row(*live) if live[0] else None
+    return TableState(table, seats, running, ended, _rematch(rematch) if rematch else None)
+
+
+def _rematch(table_id: str) -> Rematch | None:
+    table = Table.objects.filter(pk=table_id).annotate(deserted=deserted())
+    rows = list(table.values_list("status", "deserted", "seats__user"))
+    if not rows:
+        return None
+    status = "deserted" if rows[0][1] else rows[0][0]
+    return Rematch(table_id, status, frozenset(user_id for *_table, user_id in rows if user_id))
 
 
 def visible_table(table_id: str, user_id: int | None, key: str | None = None) -> TableState:

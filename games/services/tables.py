@@ -13,11 +13,13 @@ from accounts.services.locks import lock_user
 from games.bots import LEVELS
 from games.engine import Rules
 from games.models import Seat, Table, Variant
-from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
+from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS, deserted
+from games.pace import is_slow
 from games.services import announce, fast_games
 from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
 from games.services.state import key_opens, load_table, no_such_table
+from notifications.services.sending import notify
 from punkbase import broadcast, sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from punkbase.ids import short_id
@@ -117,10 +119,12 @@ def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
     _check_levels([level])
     table = lock_table(table_id)
     _require_waiting(table)
-    state = load_table(table_id)
-    if not state.may_fill(user.pk):
+    if not load_table(table_id).may_fill(user.pk):
         raise Forbidden(_("Only the player who has waited longest can fill the table with bots."))
-    seats = fast_games.unseat_the_occupied(table, state.seats, user.pk)
+    # In a fast game they would only keep the others waiting, and forfeit.
+    if not is_slow(table.move_seconds):
+        unseat(table, [seat for seat in table.seats.exclude(user=user) if seat.away], because="away")
+    seats = fast_games.unseat_the_occupied(table, list(table.seats.all()), user.pk)
     _add(table, seats, [HouseBot(level)] * (table.players - len(seats)))
 
 
@@ -138,6 +142,8 @@ def rematch(table_id: str, user: User) -> Table:
     if old.status != Table.Status.FINISHED or old.event:
         raise Conflict(_("Only a finished game outside a tournament can have a rematch."), code="no_rematch")
     if table := TABLES.first(Table.objects.filter(rematch_of=old)):
+        if Table.objects.filter(deserted(), pk=table.pk).exclude(seats__user=user).exists():
+            cancel(table, Table.Cancelled.EMPTY)
         if table.status != Table.Status.CANCELLED:
             join_table(table.id, user, table.key)
             return table
@@ -158,12 +164,20 @@ def expire_unfilled() -> None:
             cancel(table, Table.Cancelled.EXPIRED)
 
 
+def unseat(table: Table, seats: Sequence[Seat], *, because: str) -> None:
+    """Frees seats at a waiting table, whose lock the caller holds, and tells their players."""
+    if seats:
+        table.seats.filter(pk__in=[seat.pk for seat in seats]).delete()
+        notify([seat.user_id for seat in seats], "seat_lost", data={"because": because})
+        touch(table)
+
+
 def touch(table: Table) -> None:
     """Tells watchers that a table which isn't running has changed."""
-    sql.run(_TOUCH, [table.id])
-    announce.changed(table.id)
+    _touch(table.id)
     if table.status == Table.Status.WAITING:
         broadcast.nudge("lobby")
+        _update_rematch_offer(table)
 
 
 def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
@@ -175,6 +189,18 @@ def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
     table.seats.update(active=False)
     announce.changed(table.id)
     broadcast.nudge("lobby")
+    _update_rematch_offer(table)
+
+
+def _touch(table_id: str) -> None:
+    sql.run(_TOUCH, [table_id])
+    announce.changed(table_id)
+
+
+def _update_rematch_offer(table: Table) -> None:
+    """The game before shows how its rematch stands. After the commit, because that table is locked first."""
+    if before := table.rematch_of_id:
+        transaction.on_commit(lambda: _touch(before), robust=True)
 
 
 def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> Table:
@@ -218,6 +244,7 @@ def _add(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) ->
     added = new_seats(table, players, seats)
     if len(seats) + len(added) == table.players:
         start(table, seats + added)
+        _update_rematch_offer(table)
     else:
         Seat.objects.bulk_create(added)
         announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])

@@ -18,6 +18,7 @@ from punkbase.errors import Invalid
 from punkbase.forms import form_page, posted
 
 QUICK_SIZES = (2, 3, 4, 5, 6)
+_PRESETS = ("variant", "players", "bots", "private")
 
 
 @never_cache
@@ -71,7 +72,7 @@ def new_table(request: HttpRequest) -> HttpResponse:
     form = NewTableForm(
         posted(request),
         can_be_rated=isinstance(request.user, User) and not request.user.is_guest,
-        initial={name: request.GET[name] for name in ("variant", "bots", "private") if name in request.GET},
+        initial={name: request.GET[name] for name in _PRESETS if name in request.GET},
     )
     if form.is_valid() and (table := form.open(start_guest(request))):
         return redirect(table)

@@ -1,24 +1,40 @@
-"""The rules, each variant's own, and the lesson."""
+"""The rules, each variant's and table's own, and the lesson."""
 
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.engine import Rules
 from games.models import Variant
 from games.services.start import HOUSE_BOT_NAMES
+from games.services.state import visible_table
 from lobby import lesson
 
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
+    counts = _standard_on_offer()
     context = {
-        "counts": [Rules.standard(players) for players in range(2, 11)],
+        "counts": counts.values(),
+        # The table of counts shows any other edit.
+        "house_rules": [each for each in counts.values() if _departs_from_the_text(each)],
+        "ranks": range(1, counts.get(4, Rules.standard(4)).top_rank + 1),
         "variants": Variant.objects.filter(archived=False),
     }
     return render(request, "lobby/rules.html", context)
+
+
+def _standard_on_offer() -> dict[int, Rules]:
+    standard = Variant.objects.filter(slug="standard").first()
+    offered = standard.rules_by_players() if standard else {}
+    return offered or {players: Rules.standard(players) for players in range(2, 11)}
+
+
+def _departs_from_the_text(rules: Rules) -> bool:
+    return rules.max_keep is not None or not rules.open_discards or rules.dummy != (rules.players == 2)
 
 
 @require_safe
@@ -28,16 +44,30 @@ def variant(request: HttpRequest, slug: str) -> HttpResponse:
     asked = request.GET.get("players", "4")
     shown = next((each for each in counts.values() if str(each.players) == asked), None)
     shown = shown or next(iter(counts.values()), None)
-    context: dict[str, Any] = {"variant": chosen, "counts": counts.values(), "rules": shown}
-    if shown:
-        context["ranks"] = range(1, shown.top_rank + 1)
-    return render(request, "lobby/variant.html", context)
+    return _show(request, chosen, shown, counts=counts.values())
+
+
+@never_cache
+@require_safe
+def table_rules(request: HttpRequest, id: str) -> HttpResponse:
+    table = visible_table(id, request.user.pk, request.GET.get("key")).table
+    own = table.to_rules()
+    edited = table.variant.rules_by_players().get(table.players) != own
+    return _show(request, table.variant, own, table=table, edited=edited)
+
+
+def _show(request: HttpRequest, chosen: Variant, shown: Rules | None, **context: Any) -> HttpResponse:
+    ranks = range(1, shown.top_rank + 1) if shown else ()
+    return render(
+        request, "lobby/variant.html", {"variant": chosen, "rules": shown, "ranks": ranks} | context
+    )
 
 
 @require_safe
 def learn(request: HttpRequest) -> HttpResponse:
-    return render(
-        request,
-        "lobby/learn.html",
-        {"lesson": {"steps": lesson.steps(), "bots": [*HOUSE_BOT_NAMES.values()]}},
-    )
+    lines = {card: lesson.steps(card) for card in lesson.WINNING_CARDS}
+    context = {
+        "lesson": {"lines": lines, "bots": [*HOUSE_BOT_NAMES.values()]},
+        "target": _standard_on_offer().get(4, Rules.standard(4)).target,
+    }
+    return render(request, "lobby/learn.html", context)

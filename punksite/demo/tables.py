@@ -27,7 +27,10 @@ def open_table(cast: Cast, variant: Variant) -> Table:
     size = nearest_size(variant)
     bots = ["normal"] * (size - 2)
     table = tables.open_table(opener, variant, size, bots=bots, move_seconds=_OPEN_CLOCK, rated=False)
-    Table.objects.filter(pk=table.pk).update(expires_at=timezone.now() + timedelta(days=7))
+    until = timezone.now() + timedelta(days=7)
+    Table.objects.filter(pk=table.pk).update(expires_at=until)
+    # Or the lobby would drop the table as deserted.
+    table.seats.update(here_until=until)
     return table
 
 

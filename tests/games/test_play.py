@@ -167,8 +167,9 @@ def test_whoever_resigns_becomes_a_spectator_and_cannot_probe_for_the_hidden_car
 
 
 def test_a_game_that_everyone_forfeits_ends_at_once_and_counts_for_nothing(table):
-    for person in make.seated(table):
-        play.resign(table.id, person)
+    for _ in range(3):
+        make.pass_time(table, 33)
+        make.sweep()
 
     table.refresh_from_db()
     assert (table.status, table.abandoned, table.counts) == ("finished", True, False)

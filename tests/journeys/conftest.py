@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.journeys.browsers import HOST
 from tests.sites import PASSWORD, Site
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -18,7 +19,9 @@ _PATIENCE_MS = 30_000
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("journeys")) as site:
+    with Site(
+        tmp_path_factory.mktemp("journeys"), env={"PUNK_ALLOWED_HOSTS": f"127.0.0.1 localhost {HOST}"}
+    ) as site:
         yield site
 
 

@@ -118,8 +118,7 @@ def test_two_asking_for_a_rematch_meet_at_one_table():
 def test_a_game_is_either_stopped_or_finished_never_both():
     for _ in range(5):
         table = make.table(2)
-        first, second = make.seated(table)
-        play.resign(table.id, first)
+        second = make.seated(table)[1]
 
         codes = together(
             partial(play.resign, table.id, second), partial(moderation.cancel_table, table.id, "Stuck")

@@ -143,6 +143,8 @@ export class Board {
     this.far.replaceChildren(...ring.slice(near));
     this.element.dataset.columns = hands - near;
     this.element.dataset.near = near;
+    this.far.classList.toggle("crowded", hands - near > 3);
+    this.near.classList.toggle("crowded", hands - near > 3 && near > 1);
   }
 
   #drawSlot(seat, index, view) {

@@ -13,6 +13,7 @@ export class Hand {
   #chosenAt = 0;
   #armed = true;
   #timer = 0;
+  #unsent = false;
 
   /** `onMove` gets {card} or {keep}. The rank keys work anywhere on the page but in a field or a dialog. */
   constructor(element, { onMove }) {
@@ -36,11 +37,11 @@ export class Hand {
     return this.#view.phase === "keep";
   }
 
-  /** Shows the view's `hand`. It takes a move while the view's `move` is null. */
-  draw(view) {
-    this.#view = view;
+  /** Shows the view's `hand`. It takes a move while the view's `move` is null. `unsent` is a move that the site has not stored. */
+  draw(view, { unsent = false } = {}) {
+    [this.#view, this.#unsent] = [view, unsent];
     const key = JSON.stringify([view.turn, view.phase, view.hand, view.move]);
-    if (key === this.#key) return;
+    if (key === this.#key) return this.#update();
     this.#key = key;
     const focused = [...this.row.children].indexOf(document.activeElement);
     this.row.replaceChildren(...(view.hand ?? []).map((rank, index) => this.#button(rank, index)));
@@ -128,6 +129,7 @@ export class Hand {
 
   #label() {
     const count = this.#chosen.size;
+    if (this.#view.move && this.#unsent) return gettext("Not sent yet");
     if (this.#view.move) return this.#keeping ? gettext("Choice made") : gettext("Card played");
     if (!this.#keeping) return count ? fill(gettext("Play: %(card)s"), { card: cardName(this.#ranks[0]) }) : gettext("Pick a card");
     return count ? fill(ngettext("Keep %(count)s card", "Keep %(count)s cards", count), { count }) : gettext("Keep nothing");

@@ -7,6 +7,12 @@ export const roundCount = (rules) => rules.top_rank - 1;
 export const tricksInRound = (rules, round) => Math.min(handCount(rules), rules.top_rank - round);
 export const lastTrick = (view) => view.history.flatMap((round) => round.tricks).at(-1) ?? null;
 
+/** A guest's name in the reader's language. Anyone else's stays as it is. */
+export const shownName = (name) => name.replace(/^Guest(?=-\d+$)/, gettext("Guest"));
+
+/** The names at a table or in a record, by seat. */
+export const namesOf = ({ seats }) => seats.map((seat) => shownName(seat.name));
+
 /** The name at a seat, or the dummy's. */
 export const seatName = (names, seat) => names[seat] ?? gettext("Dummy");
 

@@ -5,12 +5,14 @@ import { describeTrick, lastTrick } from "../games/narrate.js";
 import { el } from "../site/js/dom.js";
 
 const byId = (id) => document.getElementById(id);
-const { steps, bots } = JSON.parse(byId("lesson").textContent);
+const { lines, bots } = JSON.parse(byId("lesson").textContent);
 const ORDER = ["trick", "neutral", "keep", "done"];
 const names = [gettext("You"), ...bots];
 const board = new Board(byId("board"), { names, piles: byId("piles") });
 const hand = new Hand(byId("hand"), { onMove: play });
 let [step, next] = ["trick", "trick"];
+// The first step is the same in every line. The later ones follow from the card that won it.
+let [steps] = Object.values(lines);
 
 /** Whether the move did what the step asks, and what to say about it. */
 function judge(trick) {
@@ -36,6 +38,7 @@ async function play(move) {
   hand.draw({ ...result, move: { keep: [] } });
 
   const [right, words] = judge(trick);
+  if (right && step === "trick") steps = lines[move.card];
   next = ORDER[ORDER.indexOf(step) + (right ? 1 : 0)];
   const spoken = trick && el("span", { class: "visually-hidden" }, `${describeTrick(trick, names, 0)} `);
   byId("verdict-text").replaceChildren(spoken ?? "", words);

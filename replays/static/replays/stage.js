@@ -1,5 +1,6 @@
 // Puts a step on the board, with all hands open or as one seat saw it.
 import { Board } from "../games/board.js";
+import { namesOf } from "../games/narrate.js";
 import { explainTrick } from "../games/narrate.js";
 import { sleep } from "../site/js/dom.js";
 import { caption, hasForfeited, seatNote } from "./words.js";
@@ -12,7 +13,7 @@ export class Stage {
   /** `you` is the reader's own seat, if they played. */
   constructor(element, record, you) {
     Object.assign(this, { record, you });
-    this.board = new Board(element, { names: record.seats.map(({ name }) => name) });
+    this.board = new Board(element, { names: namesOf(record) });
   }
 
   /** Answers false if another step was shown before this one's reveal ended. */

@@ -1,4 +1,5 @@
 // The replay page.
+import { namesOf } from "../games/narrate.js";
 import { startCoach } from "../coach/coach.js";
 import { setText } from "../site/js/dom.js";
 import { connectControls } from "./controls.js";
@@ -9,7 +10,7 @@ import { listTurns } from "./turns.js";
 import { narration, stepTitle } from "./words.js";
 
 const { record, steps, you } = JSON.parse(document.getElementById("replay-data").textContent);
-const names = record.seats.map(({ name }) => name);
+const names = namesOf(record);
 const timeline = new Timeline(steps, names.length);
 const stage = new Stage(document.getElementById("board"), record, you);
 

@@ -1,5 +1,5 @@
 // A step in words.
-import { describeScores, describeTrick, listCards, seatName } from "../games/narrate.js";
+import { describeScores, describeTrick, listCards, namesOf, seatName } from "../games/narrate.js";
 import { fill } from "../site/js/dom.js";
 
 export function stepTitle({ kind, view, number }) {
@@ -41,12 +41,14 @@ export function seatNote(step, record, seat) {
   if (!player) return "";
   if (hasForfeited(step, record, seat)) return player.forfeit?.reason === "resigned" ? gettext("Resigned") : gettext("Forfeited");
   if (step.kind === "end") return fill(gettext("Place %(place)s"), { place: record.places[seat] });
-  return step.kind !== "deal" && player.clock_turns.includes(step.view.turn) ? gettext("Timed out") : "";
+  if (step.kind === "deal" || !player.clock_turns.includes(step.view.turn)) return "";
+  const alone = record.seats.every((_, other) => other === seat || hasForfeited(step, record, other));
+  return alone ? gettext("Has won") : gettext("Timed out");
 }
 
 /** The whole step for a screen reader, with only the hands that `seat` may see. */
 export function narration(step, record, seat) {
-  const names = record.seats.map(({ name }) => name);
+  const names = namesOf(record);
   const hands = step.hands.flatMap((cards, index) => {
     if (seat !== null && index !== seat) return [];
     const sentence = !cards.length ? gettext("%(name)s keeps nothing.") : step.kind === "keep" ? gettext("%(name)s keeps %(cards)s.") : gettext("%(name)s holds %(cards)s.");

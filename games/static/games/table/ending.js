@@ -2,6 +2,7 @@
 import { post } from "../../site/js/api.js";
 import { el, fill, setText } from "../../site/js/dom.js";
 import { markVisited } from "../../site/js/summons.js";
+import { namesOf, shownName } from "../narrate.js";
 import { chime, cueTitle } from "./cues.js";
 import { announce, changes, onPress, part } from "./page.js";
 
@@ -17,10 +18,22 @@ function headline(table) {
   const winners = winnersOf(table);
   if (!winners.length) return gettext("Everyone forfeited");
   if (winners.includes(table.seats[table.you])) return winners.length > 1 ? gettext("You share the win!") : gettext("You win!");
-  return winners.length > 1 ? gettext("A shared win") : fill(gettext("%(name)s wins"), { name: winners[0].name });
+  return winners.length > 1 ? gettext("A shared win") : fill(gettext("%(name)s wins"), { name: shownName(winners[0].name) });
 }
 
 const change = (amount) => el("strong", { class: amount < 0 ? "bad" : "good" }, signed.format(amount));
+
+/** The button's label, the note above it, and the call that gives the rematch's table. */
+function rematchState({ rematch, rematch_status: status, in_rematch: seated, key }) {
+  const query = key ? `?key=${encodeURIComponent(key)}` : "";
+  const go = async () => ({ id: rematch });
+  if (status === "finished") return [gettext("See the rematch"), gettext("The rematch has been played."), go];
+  if (status === "playing") return [gettext("Go to the rematch"), gettext("The rematch has begun."), go];
+  if (seated) return [gettext("Go to the rematch"), gettext("You have asked for a rematch."), go];
+  // Joining is refused if the offer has just been taken back, where asking would open a table for one.
+  if (status === "waiting") return [gettext("Join the rematch"), gettext("A rematch has been offered."), () => post(`tables/${rematch}/join/${query}`)];
+  return [gettext("Rematch"), status === "deserted" ? gettext("A rematch was offered, but nobody is waiting there any more.") : "", null];
+}
 
 export function showCancelled(table) {
   const cause = {
@@ -39,12 +52,13 @@ export function showCancelled(table) {
 export class Ending {
   #placesChanged = changes();
   #reasonsChanged = changes();
-  #invited = false;
 
   constructor(feed, ratings) {
     this.ratings = ratings;
     onPress(part("rematch"), async () => {
-      const { id, key } = await post(feed.path("rematch/"));
+      const { key } = feed.table;
+      const [, , reach] = rematchState(feed.table);
+      const { id } = await (reach ? reach() : post(feed.path("rematch/")));
       markVisited(id);
       location.assign(`/tables/${id}/${key ? `?key=${encodeURIComponent(key)}` : ""}`);
     });
@@ -56,6 +70,8 @@ export class Ending {
     part("result").hidden = false;
     part("result").classList.toggle("won", winnersOf(table).includes(table.seats[table.you]));
     setText(part("result-title"), headline(table));
+    const stayed = table.seats.filter((seat) => !seat.forfeit);
+    part("walkover").hidden = stayed.length !== 1 || Boolean(stayed[0].bot);
     this.#drawPlaces(table);
     this.#drawReasons(table);
     this.#drawRematch(table);
@@ -70,13 +86,13 @@ export class Ending {
 
   #drawRematch(table) {
     part("rematch").hidden = table.you === null || Boolean(table.tournament);
-    setText(part("rematch"), table.rematch ? gettext("Join the rematch") : gettext("Rematch"));
-    if (table.rematch && !this.#invited && !part("rematch").hidden) announce(gettext("A rematch has been offered."));
-    this.#invited = Boolean(table.rematch);
+    const [label, note] = rematchState(table);
+    setText(part("rematch"), label);
+    setText(part("rematch-note"), part("rematch").hidden ? "" : note);
   }
 
   #drawPlaces(table) {
-    const entries = table.seats.map((seat, position) => ({ ...seat, position, rating: this.ratings.of(table, position) }));
+    const entries = table.seats.map((seat, position) => ({ ...seat, name: namesOf(table)[position], position, rating: this.ratings.of(table, position) }));
     if (!this.#placesChanged(entries)) return;
     const { scores } = table.view;
     entries.sort((a, b) => a.place - b.place || scores[b.position] - scores[a.position]);

@@ -1,9 +1,9 @@
 // What has happened so far: the last trick, the last discards, the unseen cards and every round.
 import { card, cardRow, trickStates } from "../../site/js/cards.js";
 import { el, fill } from "../../site/js/dom.js";
-import { explainTrick, lastTrick, seatName, shortName, unseenCounts } from "../narrate.js";
+import { explainTrick, lastTrick, namesOf, seatName, shortName, unseenCounts } from "../narrate.js";
 import { pile, tally } from "../piles.js";
-import { changes, namesOf, option, part } from "./page.js";
+import { changes, option, part } from "./page.js";
 
 const small = { size: "small" };
 const trickCards = (trick) => trickStates(trick).map((state, seat) => card(trick.cards[seat], { ...small, state }));

@@ -29,6 +29,7 @@ function draw() {
   part("game").hidden = status === "waiting" || status === "cancelled";
   part("watching").hidden = table.you !== null || status !== "playing";
   if (started) scrollTo(0, 0);
+  placeToasts();
   ratings.follow(table);
   talk.show(table);
   if (status === "waiting") room.show(table);
@@ -36,6 +37,14 @@ function draw() {
   if (status === "cancelled") showCancelled(table);
   if (started) part("prompt").focus({ preventScroll: true });
   drawConnection();
+}
+
+/** On a phone a toast would cover the game, so it gets a place of its own: under the hand, or above the result. */
+function placeToasts() {
+  const toasts = part("toasts");
+  if (status === "playing" && toasts.previousElementSibling !== part("dock")) part("dock").after(toasts);
+  if (status === "finished" && toasts.nextElementSibling !== part("result")) part("result").before(toasts);
+  if (status === "cancelled" && part("game").contains(toasts)) part("main").append(toasts);
 }
 
 function drawConnection() {
@@ -58,6 +67,9 @@ feed.addEventListener("change", draw);
 feed.addEventListener("connection", draw);
 feed.addEventListener("refused", ({ detail }) => toast(detail));
 feed.addEventListener("presence", ({ detail }) => stage.setPresent(detail.here));
+new MutationObserver(() => part("toasts").lastChild?.scrollIntoView({ block: "nearest" })).observe(part("toasts"), { childList: true });
+// A private table's address then works when it is shared, or opened after signing in to another account.
+if (first.key && !location.search) history.replaceState(null, "", `?key=${encodeURIComponent(first.key)}${location.hash}`);
 part("resign").addEventListener("click", () => part("resign-dialog").showModal());
 onPress(part("resign-confirm"), () => feed.act("resign"));
 draw();

@@ -4,8 +4,6 @@ import { recall, remember } from "../../site/js/storage.js";
 
 export const part = (id) => document.getElementById(id);
 
-export const namesOf = (table) => table.seats.map((seat) => seat.name);
-
 /** Says something to a screen reader, after whatever it is already saying. */
 export function announce(text) {
   const log = part("announcements");

@@ -1,6 +1,7 @@
 // The players' ratings, and what the game did to them. The page works without them.
 import { get } from "../../site/js/api.js";
-import { changes, namesOf } from "./page.js";
+import { namesOf } from "../narrate.js";
+import { changes } from "./page.js";
 
 const LONGEST_WAIT_MS = 30000;
 

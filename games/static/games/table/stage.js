@@ -3,16 +3,22 @@ import { get } from "../../site/js/api.js";
 import { fill, setText, toast } from "../../site/js/dom.js";
 import { Board } from "../board.js";
 import { Hand } from "../hand.js";
-import { describeScores, describeTrick, explainTrick, lastTrick, listCards } from "../narrate.js";
+import { describeScores, describeTrick, explainTrick, lastTrick, listCards, namesOf } from "../narrate.js";
 import { Clock } from "./clock.js";
 import { chime, cueTitle } from "./cues.js";
 import { Journal } from "./journal.js";
-import { announce, changes, namesOf, onPress, part } from "./page.js";
+import { announce, changes, onPress, part } from "./page.js";
 
 const LEVELS = { easy: gettext("easy bot"), normal: gettext("normal bot"), strong: gettext("strong bot") };
 
 const countTricks = (view) => view.history.reduce((sum, round) => sum + round.tricks.length, 0);
 const toMove = ({ status, view }) => status === "playing" && view.waiting.includes(view.seat);
+
+function describeTimeouts(seat) {
+  if (!seat?.timeouts) return "";
+  const used = fill(gettext("Time-outs: %(all)s of 5, and %(row)s of 3 in a row."), { all: seat.timeouts, row: seat.timeouts_in_a_row });
+  return seat.timeouts === 4 || seat.timeouts_in_a_row === 2 ? `${used} ${gettext("One more forfeits the game.")}` : used;
+}
 
 export class Stage {
   #shown = null;
@@ -57,7 +63,9 @@ export class Stage {
     this.#shown = table;
     const { view } = table;
     const tricked = before && countTricks(view) > countTricks(before);
-    if (tricked || (before && view.round > before.round)) {
+    // After a forfeit the clock may have played the game out, and its last trick decided nothing.
+    const playedOut = view.phase === "over" && before && view.turn > before.turn;
+    if (!playedOut && (tricked || (before && view.round > before.round))) {
       if (tricked) announce(`${describeTrick(lastTrick(view), namesOf(table), table.you)} ${describeScores(view, namesOf(table))}`);
       this.#announceTurn(table);
       if (!document.hidden) {
@@ -113,7 +121,7 @@ export class Stage {
     const { view } = table;
     const playing = table.status === "playing";
     if (playing || !view.hand) part("hand").hidden = !view.hand;
-    this.hand.draw(playing ? view : { ...view, phase: "over" });
+    this.hand.draw(playing ? view : { ...view, phase: "over" }, { unsent: this.feed.unsent });
     part("hint").hidden = !(table.hints && view.hand);
     part("resign").hidden = !(playing && view.hand);
     part("dock").classList.toggle("to-move", toMove(table));
@@ -123,6 +131,7 @@ export class Stage {
     const remark = toMove(table) && this.#remark?.turn === view.turn ? this.#remark : null;
     setText(part("advice"), remark?.text ?? (view.phase === "keep" && toMove(table) ? this.#keepAdvice(view) : ""));
     part("advice").classList.toggle("warning", Boolean(remark?.warning));
+    setText(part("timeouts"), describeTimeouts(table.seats[table.you]));
     cueTitle(toMove(table) ? gettext("Your move") : "");
     this.#clock.show(table);
   }
@@ -136,7 +145,7 @@ export class Stage {
     if (seats[you]?.forfeit) return gettext("You are out, and watching");
     const count = view.waiting.length;
     if (count === 0) return gettext("Everyone has moved");
-    if (count === 1) return fill(gettext("Waiting for %(name)s"), { name: seats[view.waiting[0]].name });
+    if (count === 1) return fill(gettext("Waiting for %(name)s"), { name: namesOf(table)[view.waiting[0]] });
     return fill(ngettext("Waiting for %(count)s player", "Waiting for %(count)s players", count), { count });
   }
 
@@ -168,10 +177,9 @@ export class Stage {
       toast(gettext("You ran out of time too often and have forfeited."), { seconds: 8 });
     } else if (is.timeouts > was.timeouts) {
       const kept = before.view.phase === "keep";
-      const what = kept ? gettext("Your time ran out, so you kept nothing.") : gettext("Your time ran out, so a random card was played for you.");
-      const text = `${what} ${gettext("Three time-outs in a row, or five in all, forfeit the game.")}`;
+      const text = kept ? gettext("Your time ran out, so you kept nothing.") : gettext("Your time ran out, so a random card was played for you.");
       this.#remark = { turn: table.view.turn, text, warning: true };
-      announce(text);
+      announce(`${text} ${gettext("Three time-outs in a row, or five in all, forfeit the game.")}`);
     }
   }
 

@@ -1,5 +1,6 @@
 // The preset things that players can say to each other.
 import { el, fill, toast } from "../../site/js/dom.js";
+import { namesOf } from "../narrate.js";
 import { announce, option, part } from "./page.js";
 
 const PHRASES = {
@@ -28,7 +29,7 @@ export class Talk {
     feed.addEventListener("said", ({ detail: { seat, phrase } }) => {
       if (this.muted.checked || !PHRASES[phrase]) return;
       board.seats[seat]?.say(PHRASES[phrase]);
-      announce(fill(gettext("%(name)s says: %(phrase)s"), { name: feed.table.seats[seat]?.name, phrase: PHRASES[phrase] }));
+      announce(fill(gettext("%(name)s says: %(phrase)s"), { name: namesOf(feed.table)[seat], phrase: PHRASES[phrase] }));
     });
   }
 

@@ -1,4 +1,6 @@
 // Calls to /api/v1/ with the session cookie.
+import { abortAfter } from "./timeout.js";
+
 const TIMEOUT_MS = 15000;
 const [PAUSE_MS, RETRY_MS] = [300, 10 * 60 * 1000];
 // The changes whose outcome isn't known yet, by what they ask for.
@@ -33,7 +35,7 @@ async function request(method, path, body, key) {
       headers,
       body: JSON.stringify(body),
       cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: abortAfter(TIMEOUT_MS),
     });
     answer = response.headers.get("Content-Type")?.includes("json") ? await response.json() : null;
   } catch {

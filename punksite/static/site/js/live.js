@@ -1,5 +1,6 @@
 // Parts of a page that fetch themselves again when their topic changes.
 import { updateTimes } from "./time.js";
+import { abortAfter } from "./timeout.js";
 
 const [LEAST_GAP_MS, JITTER_MS] = [1500, 700];
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
@@ -40,7 +41,7 @@ function schedule(node) {
 async function refresh(node, state) {
   let html;
   try {
-    const response = await fetch(node.dataset.liveUrl, { cache: "no-store", signal: AbortSignal.timeout(15000) });
+    const response = await fetch(node.dataset.liveUrl, { cache: "no-store", signal: abortAfter(15000) });
     // A redirect is the sign-in page, which is no fragment.
     if (!response.ok || response.redirected) return;
     html = await response.text();

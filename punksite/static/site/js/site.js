@@ -1,10 +1,12 @@
 // What every page does: countdowns, live fragments, notifications, and calling a player to their table.
 import { showUnread } from "../../notifications/inbox.js";
+import "./come-back.js";
 import { offerCopying } from "./copy.js";
 import { liveTopics, refreshLive } from "./live.js";
 import { Socket } from "./socket.js";
 import { summon, summonAll } from "./summons.js";
 import { syncClock, updateTimes } from "./time.js";
+import { abortAfter } from "./timeout.js";
 
 const POLL_MS = 10000;
 const PING_MS = 25000;
@@ -37,7 +39,7 @@ async function poll() {
   refreshLive();
   if (!signedIn) return;
   try {
-    const response = await fetch("/api/v1/events/", { cache: "no-store", signal: AbortSignal.timeout(POLL_MS) });
+    const response = await fetch("/api/v1/events/", { cache: "no-store", signal: abortAfter(POLL_MS) });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";
     while (!text.includes("\n")) {

@@ -1,0 +1,52 @@
+"""Which players of a waiting table are still on the site.
+
+A player is here while any page or event stream of theirs is open, since it would call them to the table, or
+while they read the table itself.
+"""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Seat, Table
+from games.models.tables import AWAY_AFTER, here_for_now
+from games.services import announce, tables
+from games.services.locks import TABLES
+from games.services.state import TableState
+from punkbase import locks
+
+CHECK_SECONDS = AWAY_AFTER.seconds // 3
+_SEATS = locks.Rows(Seat, place=62)
+
+
+def note(state: TableState, user_id: int | None) -> None:
+    """Counts a player who is reading their waiting table as here."""
+    if state.table.status == Table.Status.WAITING and (seat := state.seat_of(user_id)):
+        _keep_here(_waiting_seats().filter(pk=seat.pk))
+
+
+def sweep() -> None:
+    seats = _waiting_seats()
+    connected = announce.connected(list(seats.values_list("user", flat=True).distinct()))
+    _keep_here(seats.filter(user__in=connected))
+    _turn(seats.filter(here_until__lt=timezone.now()), here=False)
+
+
+def _waiting_seats() -> QuerySet[Seat]:
+    return Seat.objects.filter(table__status=Table.Status.WAITING, user__isnull=False)
+
+
+@transaction.atomic
+def _keep_here(seats: QuerySet[Seat]) -> None:
+    _turn(seats.filter(here_until=None), here=True)
+    until = here_for_now()
+    if free := _SEATS.all(seats.filter(here_until__lt=until).only("pk"), wait=False):
+        Seat.objects.filter(pk__in=[seat.pk for seat in free]).update(here_until=until)
+
+
+@transaction.atomic(savepoint=False)
+def _turn(seats: QuerySet[Seat], *, here: bool) -> None:
+    """A table that is being changed is left to the next sweep."""
+    for table in TABLES.all(Table.objects.filter(pk__in=seats.values("table")), wait=False, most=200):
+        if seats.filter(table=table).update(here_until=here_for_now() if here else None):
+            tables.touch(table)
