@@ -46,10 +46,12 @@ BOT_REPLIES = """
 """
 MAKE_TOKENS = """
 from django.db import transaction
+from django.utils import timezone
 from accounts.services.tokens import issue_token
 with transaction.atomic():
     for user in User.objects.bulk_create(User(username=f"load{{number}}") for number in range({count})):
         print(issue_token(user))
+    Token.objects.update(last_used_at=timezone.now())
 """
 # Games at every stage, as on a site that has been busy for a while. Playing up to there would take minutes.
 BEGIN_GAMES = """
@@ -194,6 +196,8 @@ class Load:
         print(f"  {rate:,.0f} stored moves a second from {sockets:,} sockets; {games} games finished")
         print(f"  last move to reveal: {milliseconds(reveals)}")
         print(f"  errors: {dict(tally.errors) or 'none'}; time-outs: {stored.get('clock', 0)}")
+        if outages := self.site.log.count("got their clocks back"):
+            print(f"  outages so far: {outages}")
         shares = ", ".join(f"{part} {(cpu_after[part] - cpu[part]) / elapsed:.0%}" for part in cpu)
         if rate:
             spent = {part: cpu_after[part] - cpu[part] for part in cpu if part != "clients"}
@@ -226,8 +230,8 @@ class Load:
     async def thousand(self) -> None:
         begin = BEGIN_GAMES.format(count=1000, left=len(self._tokens))
         begun = (await asyncio.to_thread(self.site.shell, begin)).split()
-        with self.playing(1000, pause=5, stagger=12, begun=begun) as tally:
-            await asyncio.sleep(17)
+        with self.playing(1000, pause=5, stagger=14, begun=begun) as tally:
+            await asyncio.sleep(19)
             await self.measure(tally, self.seconds)
 
     async def bots(self) -> None:

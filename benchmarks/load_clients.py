@@ -21,7 +21,7 @@ class Tally:
         self.errors: Counter[str] = Counter()
         self.tables: list[str] = []
         self.finished: list[str] = []
-        self.last_move: dict[tuple[str, int], float] = {}  # by table and version
+        self.last_move: dict[tuple[str, int], float] = {}  # by table and turn
         self.rest = 0.0  # a fixed wait before each move
         self.rules: dict[str, Any] = {}
         self.arriving = asyncio.Semaphore(24)  # so that a crowd doesn't connect in one instant
@@ -151,35 +151,38 @@ async def keep_playing(
 
 
 async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally) -> None:
-    version, over = 0, False
+    version, turn, over = 0, 0, False
 
-    def move(socket: Socket, view: dict[str, Any], version: int) -> None:
+    def move(socket: Socket, view: dict[str, Any]) -> None:
         if not tally.go.is_set():
-            asyncio.get_running_loop().call_later(0.1, move, socket, view, version)
+            asyncio.get_running_loop().call_later(0.1, move, socket, view)
             return
         hand = view["hand"]
         chosen = {"card": random.choice(hand)} if view["phase"] == "play" else {"keep": hand[:1]}
-        tally.last_move[table_id, version] = time.perf_counter()
+        tally.last_move[table_id, view["turn"]] = time.perf_counter()
         socket.send({"type": "move", "turn": view["turn"], **chosen})
 
     def hear(socket: Socket, data: bytes) -> None:
-        nonlocal version, over
+        nonlocal version, turn, over
         message = orjson.loads(data)
         if message["type"] == "error":
             tally.errors[message["code"]] += 1
         if message["type"] != "table" or message["table"]["version"] <= version:
             return
         table, view = message["table"], message["table"]["view"]
-        if moved_at := tally.last_move.get((table_id, version)):
-            tally.reveals.append(time.perf_counter() - moved_at)
         version, over = table["version"], table["status"] != "playing"
+        if view["turn"] == turn and not over:
+            return  # The clock was given back.
+        if moved_at := tally.last_move.get((table_id, turn)):
+            tally.reveals.append(time.perf_counter() - moved_at)
+        turn = view["turn"]
         if over:
             socket.transport.close()
         # The slowest of four takes `pause` on average.
         elif wait := tally.rest or random.uniform(0, pause * 1.25):
-            asyncio.get_running_loop().call_later(wait, move, socket, view, version)
+            asyncio.get_running_loop().call_later(wait, move, socket, view)
         else:
-            move(socket, view, version)
+            move(socket, view)
 
     tally.sockets += 1
     try:
@@ -191,16 +194,16 @@ async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally)
 
 
 async def spectate(api: Api, table_id: str, players: Tally, crowd: Tally, delay: float) -> None:
-    version = 0
+    turn = 0
 
     def hear(socket: Socket, data: bytes) -> None:
-        nonlocal version
+        nonlocal turn
         message = orjson.loads(data)
         if message["type"] == "table":
-            crowd.sockets += not version
-            if moved_at := players.last_move.get((table_id, version)):
+            crowd.sockets += not turn
+            if moved_at := players.last_move.get((table_id, turn)):
                 crowd.reveals.append(time.perf_counter() - moved_at)
-            version = message["table"]["version"]
+            turn = message["table"]["view"]["turn"]
 
     await asyncio.sleep(delay)
     await api.watch(table_id, None, hear)

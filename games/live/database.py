@@ -16,7 +16,7 @@ from punkbase.middleware import DATABASE_DOWN, Outage, database_down
 T = TypeVar("T")
 
 # With a smaller pool, threads that kept their connections would leave none for moves that come by HTTP.
-_LEAST_POOL_TO_KEEP = 10
+_LEAST_POOL_TO_KEEP = 12
 
 
 class Database:

@@ -36,6 +36,8 @@ class Hub:
     def __init__(self, longest_http_wait: Callable[[], float] = lambda: 0) -> None:
         self._longest_http_wait = longest_http_wait
         self.database, self.bus, self.moves = Database(), Bus(), Moves()
+        # A crowd that connects at once fills `database`. Tables under way and the pulse must not wait for it.
+        self._for_rooms, self._for_pulse = Database(2), Database(1)
         self._name, self._pulse_name = short_id(), short_id()
         self._rooms: dict[str, Room] = {}
         self._by_user: defaultdict[int, set[Client]] = defaultdict(set)
@@ -46,7 +48,7 @@ class Hub:
     async def start(self) -> None:
         await self.bus.listen(announce.ACCESS_CHANNEL, self._access_changed)
         self.spawn(self.bus.run())
-        self.spawn(self.moves.run())
+        self.spawn(self.moves.run(self._rooms))
         self.every(clocks.PULSE_SECONDS, self._pulse)
         self.every(lambda: 2 if self.bus.connected else 0.25, self._find_rooms_behind)
         self.every(_ACCESS_SECONDS, self._check_players)
@@ -57,7 +59,8 @@ class Hub:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        await asyncio.gather(self.database.close(), self.moves.close())
+        owners = (self.database, self._for_rooms, self._for_pulse, self.moves)
+        await asyncio.gather(*(owner.close() for owner in owners))
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         task = asyncio.create_task(work)
@@ -100,7 +103,7 @@ class Hub:
     @asynccontextmanager
     async def room(self, table_id: str) -> AsyncIterator[Room]:
         """Hold the room before reading its table, so that no message falls between the two."""
-        room = self._rooms.get(table_id) or Room(table_id, self.database, self.spawn)
+        room = self._rooms.get(table_id) or Room(table_id, self._for_rooms, self.spawn)
         room.holders += 1
         try:
             if self._rooms.setdefault(table_id, room).holders == 1:
@@ -148,7 +151,7 @@ class Hub:
         waited = max(self.moves.longest_wait(), self._longest_http_wait())
         if self.bus.connected and waited < _LONGEST_WAIT:
             # Dated back, so that nobody times out whose move came in time and is still waiting.
-            await self.database.run(partial(clocks.pulse, Pulse.Kind.WEB, name, waited), tries=1)
+            await self._for_pulse.run(partial(clocks.pulse, Pulse.Kind.WEB, name, waited), tries=1)
             # After any miss, however short, the old name goes stale and the clocks are given back.
             self._pulse_name = name
 
@@ -163,7 +166,7 @@ class Hub:
             busy.append(table_id)
         if not busy:
             return
-        stored = await self.database.run(partial(store.versions, busy))
+        stored = await self._for_rooms.run(partial(store.versions, busy))
         if self.bus.connected:
             # Most rooms that look behind have their message on its way.
             await asyncio.sleep(0.25)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Sized
 from functools import partial
 from typing import NamedTuple
 
@@ -20,8 +21,6 @@ log = logging.getLogger(__name__)
 _LARGEST_BATCH = 200
 # About the CPU time of a move that is handled by itself, as every wrong one is.
 _CAREFUL_SECONDS = 0.001
-# From one batch's start to the next. A busy site gathers moves meanwhile, and a quiet one never waits.
-_LEAST_SECONDS_APART = 0.005
 
 
 class _Waiting(NamedTuple):
@@ -56,11 +55,11 @@ class Moves:
         in_batch = time.monotonic() - self._waiting[0].since if self._waiting else 0
         return max(in_batch, self._lane.longest_wait())
 
-    async def run(self) -> None:
+    async def run(self, tables: Sized) -> None:
         while await self._wake.wait():
             self._wake.clear()
             while batch := self._waiting[:_LARGEST_BATCH]:
-                next_at = time.monotonic() + _LEAST_SECONDS_APART
+                next_at = time.monotonic() + _seconds_apart(len(tables))
                 for waiting, stored in zip(batch, await self._store(batch), strict=True):
                     if not waiting.stored.done():  # Its socket may have closed.
                         waiting.stored.set_result(stored)
@@ -86,3 +85,11 @@ class Moves:
             log.exception("A batch of moves failed; each is tried by itself")
             return [False] * len(batch)
         return [game is not None for game in games]
+
+
+def _seconds_apart(tables: int) -> float:
+    """From one batch's start to the next. Moves gather meanwhile, and a lone one never waits.
+
+    A batch costs about as much as three moves, so the more tables there are, the more it pays to wait.
+    """
+    return min(0.015, max(0.005, tables / 70_000))

@@ -1,7 +1,8 @@
 """A player's moves, whether they come by page, API or socket."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -48,19 +49,15 @@ def make_move(state: TableState, user_id: int, turn: int, move: Move) -> None:
 def make_moves(attempts: Sequence[Attempt]) -> list[Running | None]:
     """The short way: lays the moves on their callers' copies of the games, and stores all in one statement.
 
-    Gives each move's game as it was stored. None means that the move needs `make_move_carefully`: it was
-    wrong, it ends its game, or its copy was out of date.
+    Gives each move's game as it was stored. None means that the move needs `make_move_carefully`: it is
+    wrong, it ends its game, or the game is busy.
     """
-    changes: dict[str, store.Change] = {}
-    laid = []
-    for state, user_id, turn, move in attempts:
-        change = changes.get(state.id) or _begin_change(state)
-        after = change and _with_move(change.running, state.seat_of(user_id), turn, move)
-        if change and after:
-            changes[state.id] = change._replace(running=after)
-        laid.append(state.id if after else "")
-    stored = turns.store_unlocked(list(changes.values()))
-    return [changes[table_id].running if table_id in stored else None for table_id in laid]
+    games = _store_on({each.state.id: each.state.running for each in attempts}, attempts)
+    if left := [each for each, game in zip(attempts, games, strict=True) if game is None]:
+        # A copy may have been out of date. After an outage all are, so this too is done for all at once.
+        again = iter(_store_on(store.read_all([each.state.id for each in left]), left))
+        games = [game or next(again) for game in games]
+    return games
 
 
 def make_move_carefully(state: TableState, user_id: int, turn: int, move: Move) -> None:
@@ -105,13 +102,24 @@ def _maker(seat: Seat) -> str:
     return LoggedMove.By.BOT if seat.kind == "bot" else LoggedMove.By.PLAYER
 
 
-def _begin_change(state: TableState) -> store.Change | None:
-    if state.running is None:
+def _store_on(copies: Mapping[str, Running | None], attempts: Sequence[Attempt]) -> list[Running | None]:
+    changes: dict[str, store.Change] = {}
+    laid = []
+    for state, user_id, turn, move in attempts:
+        change = changes.get(state.id) or _begin_change(state, copies.get(state.id))
+        after = change and _with_move(change.running, state.seat_of(user_id), turn, move)
+        if change and after:
+            changes[state.id] = change._replace(running=after)
+        laid.append(state.id if after else "")
+    stored = turns.store_unlocked(list(changes.values()))
+    return [changes[table_id].running if table_id in stored else None for table_id in laid]
+
+
+def _begin_change(state: TableState, known: Running | None) -> store.Change | None:
+    if known is None or state.table.started_at is None:
         return None
-    running = state.running.copy()
     # A copy that came through Redis has no seed, and the next round is dealt from it.
-    running.game = running.game._replace(seed=state.table.seed)
-    return store.Change.of(state.id, running)
+    return store.Change.of(state.id, replace(known, game=known.game._replace(seed=state.table.seed)))
 
 
 def _with_move(running: Running, seat: Seat | None, turn: int, move: Move) -> Running | None:

@@ -14,6 +14,7 @@ RUNNING_GAMES = locks.Lock(50, "games.LiveGame")
 
 COLUMNS = "live.position, live.laid::text, live.version, date_part('epoch', live.clock_starts_at)"
 _READ = f"SELECT {COLUMNS} FROM games_livegame live WHERE table_id = %s"
+_READ_ALL = f"SELECT table_id, {COLUMNS} FROM games_livegame live WHERE table_id = ANY(%s)"
 _LOCK = f"{_READ} AND {locks.limited()} FOR UPDATE"
 _LOCK_IF_FREE = f"{_LOCK} SKIP LOCKED"
 _LOG = """
@@ -99,6 +100,10 @@ def read(table_id: str, *, lock: bool = False, wait: bool = True) -> Running | N
     if rows and lock:
         RUNNING_GAMES.taken(table_id, waited=wait)
     return from_row(*rows[0]) if rows else None
+
+
+def read_all(table_ids: list[str]) -> dict[str, Running]:
+    return {table_id: from_row(*row) for table_id, *row in sql.run(_READ_ALL, [table_ids])}
 
 
 def versions(table_ids: list[str]) -> list[tuple[str, int, int | None]]:

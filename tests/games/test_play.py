@@ -186,10 +186,12 @@ def test_moves_at_several_tables_are_stored_by_one_statement(table, django_asser
     good = [attempt(whole, 0), attempt(begun, 1), attempt(whole, 1), attempt(whole, 2)]
     doubtful = [attempt(begun, 0, 99), attempt(begun, 1), attempt(stale, 0)]
     with django_assert_num_queries(1):
-        games = play.make_moves(good + doubtful)
+        games = play.make_moves(good)
+    with django_assert_num_queries(3):  # One more reads the games again, and another stores what then fits.
+        games += play.make_moves(doubtful)
 
-    assert [game and game.game.turn for game in games] == [2, 1, 2, 2, None, None, None]
-    assert [state.table.moves.count() for state in (whole, begun, stale)] == [3, 1, 1]
+    assert [game and game.game.turn for game in games] == [2, 1, 2, 2, None, None, 1]
+    assert [state.table.moves.count() for state in (whole, begun, stale)] == [3, 1, 2]
     assert load_table(whole.id).game == games[0].game
     assert (whole.running.laid, load_table(begun.id).running.waiting) == ({}, [0, 2])
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection, transaction
+from django.utils import timezone
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import Token
@@ -126,3 +127,24 @@ def test_a_caller_far_past_the_budget_loses_its_sockets_and_a_neighbour_keeps_pl
         web.watch(table)
     player.send(type="move", turn=1, card=first_card(player))
     assert player.next("ack")
+
+
+def test_a_crowd_that_is_connecting_holds_up_no_reveal_and_no_pulse(web, monkeypatch):
+    table, let_in = make.table(2), threading.Event()
+    player = web.watch(table, make.seated(table)[0])
+    card = first_card(player)
+    at_the_door = []
+    monkeypatch.setattr(identity, "_check_origin", lambda request: at_the_door.append(1) or let_in.wait(20))
+
+    with ThreadPoolExecutor(4) as crowd:
+        for _ in range(4):
+            crowd.submit(web.watch, table)
+        wait_for(lambda: len(at_the_door) == 3)
+        since = timezone.now()
+        player.send(type="move", turn=1, card=card)
+        assert player.next("ack")
+        play.resign(table.id, make.seated(table)[1])
+        assert player.table()["seats"][1]["forfeit"]
+        wait_for(Pulse.objects.filter(at__gt=since).exists, 10)
+        assert len(at_the_door) == 3
+        let_in.set()
