@@ -22,7 +22,7 @@ class _Log(admin.TabularInline):
     fields = readonly_fields = ("created_at", "by", "action", "entry", "user", "points", "reason")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogLine]:
-        return LogLine.objects.select_related("by", "user", "entry__user")
+        return LogLine.objects.select_related("by", "user", "entry__user", "entry__member")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True  # The log is public.

@@ -84,7 +84,7 @@ class Standings(generics.ListAPIView[Entry]):
     ordering = "position"
 
     def get_queryset(self) -> QuerySet[Entry]:
-        return access.find(self.kwargs["id"]).entries.exclude(position=None).select_related("user")
+        return access.find(self.kwargs["id"]).entries.exclude(position=None).select_related("user", "member")
 
 
 @_listing("The tables, in the order drawn", shapes.TournamentTableSerializer, requests.RoundFilterSerializer)
@@ -118,7 +118,7 @@ class Log(generics.ListAPIView[LogLine]):
     ordering = "-id"
 
     def get_queryset(self) -> QuerySet[LogLine]:
-        return access.find(self.kwargs["id"]).log.select_related("by", "user", "entry__user")
+        return access.find(self.kwargs["id"]).log.select_related("by", "user", "entry__user", "entry__member")
 
 
 @_listing("The announcements, newest first", shapes.AnnouncementSerializer)

@@ -129,7 +129,10 @@ class TournamentSerializer(ListedTournamentSerializer):
     @extend_schema_field(OwnEntrySerializer(allow_null=True))
     def get_you(self, tournament: Tournament) -> Any:
         user = self.context["user"]
-        entry = user.is_authenticated and tournament.entries.filter(user=user).select_related("user").first()
+        entry = (
+            user.is_authenticated
+            and tournament.entries.filter(user=user).select_related("user", "member").first()
+        )
         return OwnEntrySerializer(entry).data if entry else None
 
 

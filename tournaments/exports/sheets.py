@@ -38,7 +38,7 @@ def result_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
     )
     finished = tournament.games.filter(finished_at__isnull=False).order_by("id")
     for games in batches.of(finished.values_list("id", flat=True), _BATCH):
-        seats = Result.objects.filter(game__in=games).select_related("game", "entry__user")
+        seats = Result.objects.filter(game__in=games).select_related("game", "entry__user", "entry__member")
         for seat in seats.order_by("game", "place", "id"):
             yield (
                 *(seat.round, seat.game.match, _name_of(seat.game), seat.entry_id),

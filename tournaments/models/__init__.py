@@ -1,8 +1,9 @@
 from tournaments.models.entries import Entry
 from tournaments.models.notices import Announcement, LogLine
+from tournaments.models.reports import TableReport
 from tournaments.models.rounds import Game, Result, Round
 from tournaments.models.schedules import Schedule
-from tournaments.models.settings import Format
+from tournaments.models.settings import Format, Venue
 from tournaments.models.tournaments import Edition, Tournament
 
 __all__ = [
@@ -15,5 +16,7 @@ __all__ = [
     "Result",
     "Round",
     "Schedule",
+    "TableReport",
     "Tournament",
+    "Venue",
 ]

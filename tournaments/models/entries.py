@@ -10,7 +10,7 @@ from tournaments.models.tournaments import Tournament
 
 
 class Entry(models.Model):
-    """An account or a house bot in a tournament, with its line in the standings."""
+    """An account, a club's member or a house bot in a tournament, with its line in the standings."""
 
     class Status(models.TextChoices):
         ACTIVE = "active", _("In")
@@ -31,6 +31,10 @@ class Entry(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="entries", db_index=False
+    )
+    # In a club's event. In a room there is no `user`: the account, if any, is whichever the member has now.
+    member = models.ForeignKey(
+        "clubs.Member", models.RESTRICT, null=True, related_name="entries", db_index=False
     )
     kind = models.CharField(_("kind"), max_length=6, choices=Kind)
     bot = models.CharField(max_length=10, choices=Level, blank=True)
@@ -73,6 +77,7 @@ class Entry(models.Model):
         verbose_name_plural = _("entries")
         constraints = (
             models.UniqueConstraint(fields=["user", "tournament"], name="one_entry_a_user"),
+            models.UniqueConstraint(fields=["member", "tournament"], name="one_entry_a_member"),
             models.UniqueConstraint(
                 fields=["tournament", "bot_name"], name="one_entry_a_house_bot", condition=Q(kind="house")
             ),
@@ -87,8 +92,8 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        """Never copied, so that it follows the account. Lists use `select_related("user")`."""
-        return self.user.username if self.user else self.bot_name
+        """Never copied, so that it follows the account. Lists use `select_related("user", "member")`."""
+        return self.user.username if self.user else self.member.name if self.member else self.bot_name
 
     @property
     def topic(self) -> str:

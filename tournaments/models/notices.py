@@ -38,9 +38,23 @@ class LogLine(models.Model):
         CANCEL = "cancel", _("Cancelled the tournament")
         APPOINT = "appoint", _("Named a co-organiser")
         DISMISS = "dismiss", _("Dropped a co-organiser")
+        DRAW = "draw", _("Drew a round")
+        REDRAW = "redraw", _("Drew the round again")
+        SWAP = "swap", _("Swapped two players")
+        SEAT = "seat", _("Seated a player")
+        ENTER = "enter", _("Added a latecomer")
+        RETURN = "return", _("Brought a player back")
+        LEAVE = "leave", _("Marked a player as having left")
+        NO_SHOW = "no_show", _("Marked a no-show")
+        SUBSTITUTE = "substitute", _("Brought in a substitute")
+        ROUNDS = "rounds", _("Changed the number of rounds")
+        RESULT = "result", _("Confirmed a result")
+        CORRECT = "correct", _("Corrected a result")
+        ANNUL = "annul", _("Annulled a game")
+        KEY = "key", _("Replaced a key")
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
-    action = models.CharField(_("action"), max_length=7, choices=Action)
+    action = models.CharField(_("action"), max_length=10, choices=Action)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("by"))
     reason = models.CharField(_("reason"), max_length=limits.MOST_REASON_LETTERS, blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
@@ -50,6 +64,11 @@ class LogLine(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", verbose_name=_("user")
     )
+    # In a room: the second player of a swap or a substitution, and the table's number.
+    other = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    table = models.PositiveSmallIntegerField(_("table"), null=True)
+    # A result's `before` and `after`, as in `TableReport.seats`, or the numbers of rounds.
+    details = models.JSONField(_("details"), default=dict)
     points = models.DecimalField(_("points"), max_digits=6, decimal_places=2, null=True)
     # The names of the settings that an edit changed, never their values.
     changed = models.JSONField(_("changed"), default=list)
@@ -64,5 +83,5 @@ class LogLine(models.Model):
 
     @property
     def subject(self) -> str | None:
-        """The name of whom it was done to. Lists use `select_related("by", "user", "entry__user")`."""
+        """The name of whom it was done to. Lists should select the related rows."""
         return self.entry.name if self.entry else self.user.username if self.user else None

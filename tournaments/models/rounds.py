@@ -15,6 +15,10 @@ class Round(models.Model):
     # `[entry ids, fillers]` for each table.
     draw = models.JSONField(default=list)
     started_at = models.DateTimeField(null=True)
+    # A room's timer has an end while it runs, and seconds left while it is paused. It only tells the time.
+    timer_minutes = models.PositiveSmallIntegerField(null=True)
+    timer_ends_at = models.DateTimeField(null=True)
+    timer_left = models.PositiveIntegerField(null=True)
 
     class Meta:
         ordering = ("number",)
@@ -37,6 +41,9 @@ class Game(models.Model):
     match = models.PositiveSmallIntegerField()
     number = models.PositiveSmallIntegerField(default=1)
     table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="+")
+    # A game in a room has no `table`. This is its id, and the key on its slip can report its result.
+    room_id = models.CharField(max_length=10, null=True, blank=True, unique=True, db_collation="C")
+    slip_key = models.CharField(max_length=20, null=True, blank=True, unique=True, db_collation="C")
     # Set from when the game may start until it has.
     opens_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
@@ -67,7 +74,7 @@ class Result(models.Model):
     round = models.PositiveIntegerField()
     number = models.PositiveSmallIntegerField()
     seat = models.PositiveSmallIntegerField(null=True)
-    # The entrant had gone when the game started. A bot took the seat, and they forfeit.
+    # The entrant had gone when the game started. Online a bot took the seat. They forfeit.
     stand_in = models.BooleanField(default=False)
     place = models.PositiveSmallIntegerField(null=True)
     score = models.PositiveSmallIntegerField(null=True)

@@ -1,5 +1,6 @@
 from datetime import time
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -8,7 +9,7 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from accounts.zones import zone_names
-from tournaments.models.settings import Settings
+from tournaments.models.settings import ClubSettings
 from tournaments.recurrence import Recurrence
 
 
@@ -17,8 +18,8 @@ def validate_zone(name: str) -> None:
         raise ValidationError(_("That is not an IANA time zone, such as Europe/Belgrade."))
 
 
-class Schedule(Settings):
-    """A recurring event of the site's own."""
+class Schedule(ClubSettings):
+    """A recurring event: the site's own, or a club's."""
 
     class Every(models.TextChoices):
         HOURLY = "hourly", _("Hourly")
@@ -26,6 +27,15 @@ class Schedule(Settings):
         WEEKLY = "weekly", _("Weekly")
         MONTHLY = "monthly", _("Monthly")
 
+    # Who organises a club's occurrences. The site's own have nobody.
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="schedules",
+        verbose_name=_("organiser"),
+    )
     active = models.BooleanField(_("active"), default=True)
     every = models.CharField(_("recurs"), max_length=7, choices=Every, default=Every.WEEKLY)
     zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_zone])

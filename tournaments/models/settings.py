@@ -28,6 +28,11 @@ class Format(models.TextChoices):
     ARENA = "arena", _("Arena")
 
 
+class Venue(models.TextChoices):
+    ONLINE = "online", _("Online")
+    ROOM = "room", _("In a room, with real cards")
+
+
 class Level(models.TextChoices):
     EASY = "easy", _("Easy")
     NORMAL = "normal", _("Normal")
@@ -186,6 +191,38 @@ class Settings(models.Model):
                 "most": limits.MOST_HOUSE_BOT_SEATS
             }
         return None
+
+
+class ClubSettings(Settings):
+    """With these, whose event it is, where it is played and who may see it."""
+
+    club = models.ForeignKey(
+        "clubs.Club", models.CASCADE, null=True, blank=True, related_name="%(class)ss", verbose_name=_("club")
+    )
+    venue = models.CharField(_("venue"), max_length=6, choices=Venue, default=Venue.ONLINE)
+    private = models.BooleanField(_("private"), default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def in_room(self) -> bool:
+        return self.venue == Venue.ROOM
+
+    def clean(self) -> None:
+        if self.in_room:
+            # Real cards have no bots, and move no rating but the club's.
+            self.rated = self.allow_bot_accounts = False
+            self.bots, self.fillers, self.check_in_minutes = {}, "", 0
+            self.min_rating = self.max_rating = None
+        super().clean()
+
+    def _faults(self) -> Iterator[tuple[str, str]]:
+        yield from super()._faults()
+        if self.in_room and self.club_id is None:
+            yield "club", gettext("A tournament in a room belongs to a club.")
+        if self.in_room and self.format == Format.ARENA:
+            yield "format", gettext("A tournament in a room is a Swiss, a league or a knockout.")
 
 
 VARIANT_SETTINGS = frozenset({"variant", "table_size", "rated"})

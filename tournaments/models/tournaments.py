@@ -13,11 +13,15 @@ from django.utils.translation import gettext_lazy as _
 from punkbase.ids import short_id
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS, Sizes, knockout_rounds
-from tournaments.models.settings import Format, Settings, validate_line
+from tournaments.models.settings import ClubSettings, Format, validate_line, validate_text
 
 # About what a game takes when nobody touches their time bank.
 _BRISK_GAME = timedelta(seconds=150)
 _USUAL_ROUNDS = 3
+
+
+def new_key() -> str:
+    return short_id(16)
 
 
 class Edition(models.IntegerChoices):
@@ -29,7 +33,7 @@ class Edition(models.IntegerChoices):
     SECOND = 2
 
 
-class Tournament(Settings):
+class Tournament(ClubSettings):
     """One event. Its row lock orders every change to it, its entries and its games."""
 
     class Status(models.TextChoices):
@@ -63,6 +67,13 @@ class Tournament(Settings):
         blank=True,
         validators=[validate_line],
         help_text=_("If there is one, only those who know it can join."),
+    )
+    write_up = models.TextField(
+        _("write-up"), max_length=limits.MOST_WRITE_UP_LETTERS, blank=True, validators=[validate_text]
+    )
+    # Whoever knows it can follow this event in a room, and see nothing else of the club.
+    room_key = models.CharField(
+        max_length=20, null=True, blank=True, unique=True, editable=False, db_collation="C"
     )
 
     # The site's own events are `official`, and have no organiser.
@@ -208,7 +219,8 @@ class Tournament(Settings):
         yield from super()._faults()
         if self.starts_at is None:
             return
-        if self.starts_at <= timezone.now():
+        # In a room the time is only a notice, and the evening may be under way.
+        if self.starts_at <= timezone.now() and not self.in_room:
             yield "starts_at", gettext("The start must be in the future.")
         elif self.starts_at.year > limits.LAST_YEAR:
             yield "starts_at", gettext("That is too far in the future.")

@@ -28,4 +28,4 @@ def organised(request: HttpRequest, tournament_id: str) -> tuple[Tournament, Use
 
 def own_entry(request: HttpRequest, tournament: Tournament) -> Entry | None:
     user = viewer(request)
-    return tournament.entries.select_related("user").filter(user=user).first() if user else None
+    return tournament.entries.select_related("user", "member").filter(user=user).first() if user else None

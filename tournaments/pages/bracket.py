@@ -27,7 +27,9 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
     drawn = [round_ for round_, matches in widths.items() if matches <= _MOST_MATCHES]
     results = Result.objects.filter(game__tournament=tournament, game__round__in=drawn, entry__isnull=False)
     totals = list(results.values_list("round", "game__match", "entry").annotate(Sum("points")))
-    entries = tournament.entries.select_related("user").in_bulk({entry for _, _, entry, _ in totals})
+    entries = tournament.entries.select_related("user", "member").in_bulk(
+        {entry for _, _, entry, _ in totals}
+    )
     adjusted = tournament.log.filter(points__isnull=False).order_by().values_list("round", "entry")
     adjustments = {(round_, entry): float(total) for round_, entry, total in adjusted.annotate(Sum("points"))}
     matches: dict[int, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))

@@ -51,7 +51,7 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
         position=1,
         podium=1,
     )
-    won = {entry.tournament_id: entry for entry in winners.select_related("user")}
+    won = {entry.tournament_id: entry for entry in winners.select_related("user", "member")}
     context = {
         "tab": tab,
         "day": day,

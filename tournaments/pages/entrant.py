@@ -26,7 +26,7 @@ _PAGE = 12
 @never_cache
 def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpResponse:
     tournament, user = access.find(tournament_id), viewer(request)
-    entry = tournament.entries.select_related("user").filter(id=entry_id).first()
+    entry = tournament.entries.select_related("user", "member").filter(id=entry_id).first()
     if entry is None:
         raise NotFound(_("There is no such player in this tournament."))
     controls = []

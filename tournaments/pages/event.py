@@ -55,7 +55,7 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
     if tournament.status == Tournament.Status.FINISHED:
         # Bounded by position, so that the index is used; a wider tie shows in the standings.
         podium = tournament.entries.filter(position__lte=6, podium__isnull=False)
-        context["podium"] = podium.select_related("user").order_by("position")
+        context["podium"] = podium.select_related("user", "member").order_by("position")
     elif not tournament.over:
         context["own_table"] = entry and entries.table_of(entry)
         context["overlapping"] = user and entries.overlapping(tournament, user)

@@ -11,7 +11,9 @@ _PAGE = 30
 
 
 def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
-    page = paging.page(request, tournament.log.select_related("by", "user", "entry__user"), _PAGE)
+    page = paging.page(
+        request, tournament.log.select_related("by", "user", "entry__user", "entry__member"), _PAGE
+    )
     labels = {field.name: field.verbose_name for field in Tournament._meta.fields}
     return {
         "all_announcements": [] if page.previous_url else tournament.announcements.select_related("by"),

@@ -27,7 +27,9 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
 def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size: int) -> dict[str, Any]:
     """The entries from position `?from=` that match `?name=`. The viewer's own line is never left out."""
     first, name = number(request, "from", 1), request.GET.get("name", "").strip()[:_LONGEST_SEARCH]
-    entries = tournament.entries.select_related("user").filter(position__gte=first).order_by("position")
+    entries = (
+        tournament.entries.select_related("user", "member").filter(position__gte=first).order_by("position")
+    )
     if name:
         entries = entries.filter(Q(user__username__icontains=name) | Q(bot_name__icontains=name))
     shown, following = cut(entries, size)

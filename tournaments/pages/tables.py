@@ -28,7 +28,7 @@ def cards(games: Iterable[Game]) -> list[Card]:
     seats = defaultdict(list)
     for seat in (
         Result.objects.filter(game__in=games)
-        .select_related("entry__user")
+        .select_related("entry__user", "entry__member")
         .order_by("forfeit", "place", "seat", "id")
     ):
         seats[seat.game_id].append(seat)
@@ -75,7 +75,7 @@ def _drawn(tournament: Tournament, round_: int, first: int) -> tuple[list[Card],
     row = tournament.round_rows.filter(number=round_).first()
     seatings = row.seatings[first - 1 :] if row else []
     ids = [entry for seating in seatings[:_PAGE] for entry in seating.entries]
-    entries = tournament.entries.select_related("user").in_bulk(ids)
+    entries = tournament.entries.select_related("user", "member").in_bulk(ids)
     found = [
         Card(
             Game(round=round_, match=match),

@@ -16,6 +16,7 @@ from punkbase.errors import Conflict, Forbidden, Invalid
 from tournaments import limits
 from tournaments.models import Entry, LogLine, Tournament
 from tournaments.models.settings import SETTING_NAMES, VARIANT_SETTINGS
+from tournaments.models.tournaments import new_key
 from tournaments.services import _cost, _field, _rounds, _rows, _telling, access
 
 EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
@@ -49,6 +50,8 @@ def create(user: User, **values: Any) -> Tournament:
 def publish(tournament: Tournament) -> None:
     """Stores a new tournament whose settings have been checked."""
     tournament.due_at = tournament.check_in_opens_at or tournament.starts_at
+    if tournament.in_room:
+        tournament.room_key = new_key()
     tournament.save(force_insert=True)
     _field.enter_house_bots(tournament)
     tournament.save(update_fields=["entrants", "people"])

@@ -42,7 +42,8 @@ def advance(tournament_id: str) -> None:
 
 def _advance(tournament: Tournament, now: datetime) -> None:
     tournament.due_at = None
-    if tournament.status == Tournament.Status.SCHEDULED and tournament.starts_at <= now:
+    due_to_start = tournament.status == Tournament.Status.SCHEDULED and tournament.starts_at <= now
+    if due_to_start and not tournament.in_room:
         if _is_litter(tournament):
             broadcast.nudge(tournament.topic)
             broadcast.nudge("lobby")
@@ -64,6 +65,9 @@ def _advance(tournament: Tournament, now: datetime) -> None:
 
 
 def _step(tournament: Tournament, now: datetime) -> datetime | None:
+    if tournament.in_room:
+        # Only its organisers move it on.
+        return None
     if tournament.status == Tournament.Status.SCHEDULED:
         if not tournament.check_in_open:
             return tournament.check_in_opens_at or tournament.starts_at
