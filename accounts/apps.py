@@ -13,3 +13,4 @@ class AccountsConfig(AppConfig):
 
         outbox.register(emails.CONFIRMATION, emails.write_confirmation)
         outbox.register(emails.RESET, emails.write_password_reset)
+        outbox.register(emails.SUSPENSION, emails.write_suspension)

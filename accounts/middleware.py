@@ -3,11 +3,13 @@ from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
+from django.shortcuts import redirect
 from django.utils import timezone, translation
 
 from accounts.languages import browser_language
 from accounts.models import User
 from accounts.services.locks import mark_seen
+from accounts.services.suspensions import must_be_told
 from accounts.zones import zone_names
 
 TIME_ZONE_COOKIE = "time_zone"
@@ -43,5 +45,20 @@ class PreferencesMiddleware:
             if timezone.now() - user.last_seen_at > _SEEN_PRECISION:
                 mark_seen(user.pk, seen_language=request.LANGUAGE_CODE)
                 request.session.modified = True  # So it expires after absence, not after sign-in.
-        with timezone.override(zone if zone and zone in zone_names() else None):
+        known = bool(zone) and zone in zone_names()
+        request.time_zone_unknown = not known  # type: ignore[attr-defined]
+        with timezone.override(zone if known else None):
             return self._get_response(request)
+
+
+class SuspensionMiddleware:
+    """The first page that a suspended player asks for says why they are signed out."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        # A browser names HTML when it opens a page, and not when a script fetches a part of one.
+        if "text/html" in request.headers.get("Accept", "") and must_be_told(request):
+            return redirect("accounts:suspended")
+        return self._get_response(request)

@@ -24,3 +24,9 @@ player_blocked = Signal()
 # user, successor: a guest's browser has signed in to the account `successor`, or with None signed out.
 # Nobody can act as that guest again.
 guest_gone = Signal()
+
+# user: the one account that an admin has just suspended or let back in, without its bots.
+suspension_changed = Signal()
+
+# report: just upheld or dismissed.
+report_settled = Signal()

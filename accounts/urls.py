@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from accounts.pages import data, entrance, preferences, recovery, safety, security, tokens
+from accounts.pages import data, entrance, preferences, recovery, safety, security, suspension, tokens
 
 app_name = "accounts"
 
@@ -24,6 +24,8 @@ _pages = [
     path("report/<name>/", safety.report, name="report"),
     path("data/", data.data, name="data"),
     path("export/", data.download, name="export"),
+    path("suspended/", suspension.suspended, name="suspended"),
+    path("suspended/export/", suspension.download, name="suspended_export"),
 ]
 
 urlpatterns = [path("accounts/", include(_pages))]

@@ -66,6 +66,21 @@ def _seat_lost(facts: Facts) -> str:
     return _("You no longer have a seat at a table where you were waiting.")
 
 
+def _stopped(facts: Facts) -> str:
+    if not facts.subject.others:
+        return _("An admin closed your table. The reason: %(reason)s") % {"reason": facts.subject.reason}
+    return _("An admin stopped your game with %(names)s. The reason: %(reason)s") % _decision(facts)
+
+
+def _voided(facts: Facts) -> str:
+    text = _("An admin voided your game with %(names)s, so it does not count. The reason: %(reason)s")
+    return text % _decision(facts)
+
+
+def _decision(facts: Facts) -> dict[str, str]:
+    return {"names": ", ".join(facts.subject.others), "reason": facts.subject.reason}
+
+
 kinds.register_subject("table", _tables)
 kinds.register(
     Kind(
@@ -132,5 +147,23 @@ kinds.register(
         # With the key, since a private table is closed to someone who has no seat there.
         url=lambda facts: f"/tables/{facts.data['table']}/?key={facts.data['key']}".removesuffix("?key="),
         urgent=True,
+    )
+)
+kinds.register(
+    Kind(
+        name="table_stopped",
+        label=gettext_lazy("A game is stopped"),
+        text=_stopped,
+        url=_table_url,
+        read_on_arrival=True,
+    )
+)
+kinds.register(
+    Kind(
+        name="game_voided",
+        label=gettext_lazy("A game is voided"),
+        text=_voided,
+        url=_table_url,
+        urgent=_is_playing,
     )
 )

@@ -1,10 +1,13 @@
 from accounts import signals
 from accounts.services.export import register_section
+from notifications import notification_kinds
 from notifications.services import delivery, inbox
 from punkbase.mail import outbox
 
 
 def connect() -> None:
     signals.account_closing.connect(inbox.forget)
+    signals.report_settled.connect(notification_kinds.tell_reporter)
+    signals.suspension_changed.connect(notification_kinds.tell_of_suspension)
     register_section("notifications", inbox.exported)
     outbox.register(delivery.MAIL, delivery.write_mail)

@@ -20,7 +20,9 @@ from punkbase.errors import Refusal
 from punkbase.stale import EditForm
 
 MOST_LISTED = 5000
+ADMINS_ONLY = _("Only admins see this.")
 _MOST_SELECTED = 500
+_PUBLIC = _("This may be shown in public, also after a player has closed their account. Leave names out.")
 _SAVES = locks.Named("admin.save", place=10)
 
 
@@ -50,6 +52,32 @@ class EditAdmin(admin.ModelAdmin):
             _SAVES.hold(f"{self.opts.label}:{object_id}")
         return super().get_object(request, object_id, from_field)
 
+    def describe(self, row: Any) -> str:
+        """A row as confirmations and refusals name it. Its `str` goes in the log, and so names nobody."""
+        return str(row)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> Any:
+        if row := options.get("obj"):
+            context["subtitle"] = self.describe(row)
+            context["row_actions"] = [
+                (name, description)
+                for action, name, description in filter(None, self.get_actions(request).values())
+                if (suits := getattr(action, "suits", None)) and suits(row)
+            ]
+            inlines = context["inline_admin_formsets"]
+            if not context["adminform"].form.fields and not any(
+                each.formset.form.base_fields for each in inlines
+            ):
+                context |= {
+                    "show_save": False,
+                    "show_save_and_continue": False,
+                    "title": self.describe(row),
+                    "subtitle": None,
+                }
+        return super().render_change_form(request, context, *args, **options)
+
 
 def _for_editing(form: Any) -> Any:
     return type(form.__name__, (EditForm, form), {})
@@ -68,14 +96,22 @@ class _ReasonForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason"),
         max_length=200,
-        widget=forms.TextInput({"size": 60}),
-        help_text=_("Players may be shown this."),
+        widget=forms.TextInput({"class": "vLargeTextField", "autofocus": True}),
     )
 
 
-def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, str], object]) -> Any:
+def reason_action(
+    name: str,
+    description: Any,
+    act: Callable[[Any, Any, str], object],
+    *,
+    readers: Any = _PUBLIC,
+    suits: Callable[[Any], object] | None = None,
+) -> Any:
     """An admin action that asks why, calls `act(request, row, reason)` for each row and logs it in its
     history.
+
+    `readers` tells the admin who will see the reason. A row that it `suits` gets a button on its own page.
     """
 
     @admin.action(description=description, permissions=["change"])
@@ -85,6 +121,7 @@ def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, 
             messages.error(request, _("Choose at most %(most)d at a time.") % {"most": _MOST_SELECTED})
             return None
         form = _ReasonForm(request.POST if "reason" in request.POST else None)
+        form.fields["reason"].help_text = readers
         if not form.is_valid():
             context = {
                 **model_admin.admin_site.each_context(request),
@@ -92,7 +129,7 @@ def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, 
                 "opts": model_admin.opts,
                 "action": name,
                 "checkbox": ACTION_CHECKBOX_NAME,
-                "rows": rows,
+                "rows": [(row.pk, model_admin.describe(row)) for row in rows],
                 "form": form,
             }
             return TemplateResponse(request, "admin/reason_action.html", context)
@@ -105,11 +142,12 @@ def reason_action(name: str, description: Any, act: Callable[[HttpRequest, Any, 
                     model_admin.log_change(request, row, f"{description}: {reason}")
                 done += 1
             except Refusal as refusal:
-                messages.error(request, f"{row}: {refusal.detail}")
+                messages.error(request, f"{model_admin.describe(row)}: {refusal.detail}")
         if done:
             text = ngettext("Done for %(count)d row.", "Done for %(count)d rows.", done)
             messages.success(request, text % {"count": done})
         return None
 
     action.__name__ = name
+    action.suits = suits  # type: ignore[attr-defined]
     return action

@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "punkbase.middleware.RefusalMiddleware",
     "accounts.middleware.PreferencesMiddleware",
+    "accounts.middleware.SuspensionMiddleware",
 ]
 
 ROOT_URLCONF = "punksite.urls"

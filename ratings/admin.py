@@ -1,4 +1,5 @@
 import json
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -11,15 +12,17 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin import UserAdmin
-from accounts.models import User
+from accounts.admin import ReportAdmin, UserAdmin
+from accounts.admin.reports import is_open
+from accounts.models import Report, User
+from games.admin.tables import REASON_READERS
 from games.models import Table
 from games.services.moderation import void_game
 from punkbase.admin import FastAdmin, reason_action
 from punkbase.errors import Forbidden
 from punkbase.ids import is_short_id
 from ratings.models import Change, Rating
-from ratings.services.voids import log_voids, void_games_of
+from ratings.services.voids import left_to_others, log_voids, void_games_of
 
 _VOID_ALL = _("Void all of the account's games")
 
@@ -33,15 +36,22 @@ def _void_game(request: Any, change: Change, reason: str) -> None:
     _check_may_void(request)
     table = Table.objects.get(rated_game=change.game_id)
     if table.voided_at is None:  # several selected rows can be of one game
-        void_game(table.pk, reason)
+        void_game(table.pk, reason, by=request.user)
         log_voids(request.user.pk, [table], reason)
         _tell_of_voids(request, 1)
 
 
-def _void_account(request: Any, row: User | Rating, reason: str) -> None:
+def _void_account(request: Any, row: User | Rating | Report, reason: str) -> None:
     _check_may_void(request)
-    user = row if isinstance(row, User) else row.user
+    user = row if isinstance(row, User) else row.user if isinstance(row, Rating) else row.reported
     _tell_of_voids(request, void_games_of(user, reason, by=request.user))
+    if count := left_to_others(user, request.user):
+        text = ngettext(
+            "You or your bots played in %(count)d more game, which is left for another admin.",
+            "You or your bots played in %(count)d more games, which are left for another admin.",
+            count,
+        )
+        messages.warning(request, text % {"count": count})
 
 
 def _tell_of_voids(request: HttpRequest, count: int) -> None:
@@ -53,9 +63,13 @@ def _tell_of_voids(request: HttpRequest, count: int) -> None:
     messages.info(request, text % {"count": count})
 
 
-_void_account_action = reason_action("void_all_games", _VOID_ALL, _void_account)
-# Accounts knows nothing of games, so its list gets this action from here.
-UserAdmin.actions = (*UserAdmin.actions, _void_account_action)  # type: ignore[assignment]
+def _void_all_action(suits: Callable[[Any], bool] = lambda row: True) -> Any:
+    return reason_action("void_all_games", _VOID_ALL, _void_account, readers=REASON_READERS, suits=suits)
+
+
+# Accounts knows nothing of games, so its lists get this action from here.
+UserAdmin.actions = (*UserAdmin.actions, _void_all_action())  # type: ignore[assignment]
+ReportAdmin.actions = (*ReportAdmin.actions, _void_all_action(is_open))  # type: ignore[assignment]
 
 
 class _ReadOnlyAdmin(FastAdmin):
@@ -92,12 +106,23 @@ class ChangeAdmin(_ReadOnlyAdmin):
     list_select_related = ("user", "game__table")
     ordering = ("-id",)
     search_help_text = _("A player's whole name, or a table's id.")
-    actions = (reason_action("void_game", _("Void the game"), _void_game),)
+    actions = (
+        reason_action(
+            "void_game",
+            _("Void the game"),
+            _void_game,
+            readers=REASON_READERS,
+            suits=lambda change: change.game.table.counts,
+        ),
+    )
     fields = readonly_fields = (
         *("order", "table", "played_at", "rated_at", "ladder", "user", "standing", "formula_version"),
         *("before", "after", "deviation_before", "deviation_after", "expected", "actual", "refund"),
         *("forfeit", "inputs"),
     )
+
+    def describe(self, row: Change) -> str:
+        return f"{row.game.table_id} ({row.user.username}, {row.change:+.1f})"
 
     def _search_other(self, queryset: QuerySet[Any], term: str) -> QuerySet[Any]:
         return queryset.filter(game__table=term) if is_short_id(term) else queryset.none()
@@ -142,7 +167,10 @@ class RatingAdmin(_ReadOnlyAdmin):
     list_select_related = ("user",)
     ordering = ("-ladder", "provisional", "-rating", "user_id")
     search_help_text = _("A player's whole name.")
-    actions = (_void_account_action,)
+    actions = (_void_all_action(),)
+
+    def describe(self, row: Rating) -> str:
+        return f"{row.user.username} ({row.get_ladder_display()})"
 
     @admin.display(description=_("rating"))
     def rounded(self, rating: Rating) -> str:

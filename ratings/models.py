@@ -26,7 +26,7 @@ class RatedGame(models.Model):
 
 
 class AccountVoid(models.Model):
-    """An admin's order to void the games that an account had finished by `until`. It goes once they are."""
+    """An admin's order to void the games that an account had started by `until`. It goes once they are."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)

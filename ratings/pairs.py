@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from statistics import fmean
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from ratings.formula import pair_score
@@ -91,7 +92,8 @@ def weigh(
     repeats, is_new = _acquaintance(player.user, histories[opponent.user].games, at)
     weights: dict[Discount, float] = {"repeat": _fade(repeats + 1, EVENING_GAMES)}
     if is_new:
-        weights["new_accounts"] = _fade(histories[player.user].best_lead, FULL_LEAD)
+        own = histories[player.user]
+        weights["new_accounts"] = _fade(own.best_lead, FULL_LEAD + _first_evenings_losses(own.games))
         if opponent.forfeit:
             weights["new_forfeit"] = 0.0
     discount = min(weights, key=weights.__getitem__)
@@ -115,6 +117,17 @@ def _acquaintance(user: int, their_games: Sequence[PastGame], at: datetime) -> t
             apart += 1
     # A new week clears the count only for an opponent who also plays other people.
     return max(lately, together - apart), apart < SETTLING_GAMES
+
+
+def _first_evenings_losses(games: Sequence[PastGame]) -> float:
+    """The games lost so far, in a player's first evening.
+
+    Friends who all signed up tonight are new to each other, and luck soon puts one of them ahead.
+    Unlike a cheat, that one loses too.
+    """
+    if len(games) >= EVENING_GAMES:
+        return 0.0
+    return sum(fmean(1 - pair["score"] for pair in game.pairs) for game in games)
 
 
 def _fade(amount: float, allowance: float) -> float:

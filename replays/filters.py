@@ -39,7 +39,7 @@ class FilterForm(forms.Form):
     )
     result = forms.ChoiceField(label=_("Result"), required=False, choices={"": _("Any result"), **RESULTS})
     variant = forms.ModelChoiceField(
-        Variant.objects.all(),
+        Variant.objects.filter(draft=False),
         label=_("Variant"),
         required=False,
         to_field_name="slug",

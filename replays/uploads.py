@@ -2,12 +2,14 @@
 
 import json
 import unicodedata
+from datetime import UTC, datetime
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from games.bots import LEVELS
 from games.engine import RecordError, make_record, verify_record
 from games.engine.files import Document, read_records
+from punkbase.ids import is_short_id
 
 MAX_BYTES = 2_000_000
 MAX_RECORDS = 2_000
@@ -15,11 +17,12 @@ _NAME_LENGTH = 60
 
 
 class Found(NamedTuple):
-    """A true game's record, or the first fault of one that isn't."""
+    """A record that follows the rules, or the first fault of one that doesn't."""
 
     line: int
     record: dict[str, Any] | None
     fault: str = ""
+    finished_at: datetime | None = None
 
     @property
     def text(self) -> str:
@@ -43,16 +46,34 @@ def read_upload(file: IO[bytes]) -> Contents:
 
 
 def _check(document: Document) -> Found:
+    finished_at = _finished_at(document.value)
     try:
         game = verify_record(document.value)
     except RecordError as error:
-        return Found(document.line, None, str(error))
+        return Found(document.line, None, str(error), finished_at)
     record = make_record(game, ())
     record["seats"] = [
         _seat(seat, number, game.turn, number in game.forfeits)
         for number, seat in enumerate(document.value["seats"])
     ]
-    return Found(document.line, record)
+    if finished_at:
+        record["finished_at"] = finished_at.isoformat(timespec="seconds")
+    if isinstance(table := document.value.get("table"), str) and is_short_id(table):
+        record["table"] = table
+    return Found(document.line, record, finished_at=finished_at)
+
+
+def _finished_at(value: Any) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(value["finished_at"])
+    except (KeyError, TypeError, ValueError):
+        return None
+    # A year at the calendar's very end would overflow in another time zone.
+    return (
+        (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone(UTC)
+        if 1970 < moment.year < 9999
+        else None
+    )
 
 
 def _seat(seat: dict[str, Any], number: int, turns: int, forfeited: bool) -> dict[str, Any]:

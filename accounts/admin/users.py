@@ -10,7 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from accounts.models import User
 from accounts.services import moderation
-from punkbase.admin import FastAdmin, reason_action
+from punkbase.admin import ADMINS_ONLY, FastAdmin, reason_action
+
+SUSPENSION_READERS = _("The suspended player is shown this. Don't say who reported them.")
 
 
 class _StandingFilter(admin.SimpleListFilter):
@@ -31,7 +33,7 @@ class _StandingFilter(admin.SimpleListFilter):
 
 
 def _suspend(request: Any, user: User, reason: str) -> None:
-    moderation.suspend(user, by=request.user)
+    moderation.suspend(user, by=request.user, reason=reason)
 
 
 def _unsuspend(request: Any, user: User, reason: str) -> None:
@@ -51,17 +53,39 @@ class UserAdmin(FastAdmin):
     search_fields = ("username",)
     search_help_text = _("The start of a name in any letter case, or a whole email address.")
     actions = (
-        reason_action("suspend", _("Suspend"), _suspend),
-        reason_action("unsuspend", _("Lift the suspension"), _unsuspend),
-        reason_action("close", _("Close the account for good"), _close),
+        reason_action(
+            "suspend",
+            _("Suspend"),
+            _suspend,
+            readers=SUSPENSION_READERS,
+            suits=lambda user: not (user.suspended_at or user.closed_at),
+        ),
+        reason_action(
+            "unsuspend",
+            _("Lift the suspension"),
+            _unsuspend,
+            readers=ADMINS_ONLY,
+            suits=lambda user: user.suspended_at,
+        ),
+        reason_action(
+            "close",
+            _("Close the account for good"),
+            _close,
+            readers=ADMINS_ONLY,
+            suits=lambda user: not user.closed_at,
+        ),
     )
 
     _FACTS = (
         *("username", "kind", "standing", "owner", "owned_bots", "reports", "email", "language"),
-        *("time_zone", "date_joined", "last_seen_at", "suspended_at", "closed_at"),
+        *("time_zone", "date_joined", "last_seen_at", "suspended_at", "suspension_reason", "closed_at"),
     )
     _POWERS = ("is_staff", "is_superuser", "groups")
-    fieldsets = ((None, {"fields": _FACTS}), (_("Permissions"), {"fields": _POWERS}))
+
+    def get_fieldsets(self, request: Any, obj: User | None = None) -> Any:
+        own = obj and request.user.answers_for(obj)
+        facts = [field for field in self._FACTS if not (own and field == "reports")]
+        return ((None, {"fields": facts}), (_("Permissions"), {"fields": self._POWERS}))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -90,9 +114,8 @@ class UserAdmin(FastAdmin):
         return queryset.filter(name_key__startswith=names.name_key(term)) if term else queryset, False
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
-        # A filter in the address bar could otherwise spell out a hash, a letter at a time.
-        secret = lookup.partition("__")[0] in ("password", "recovery_digest")
-        return not secret and super().lookup_allowed(lookup, value, request)
+        # A filter in the address bar could otherwise spell out a hash, or show who has made a report.
+        return lookup in ("kind__exact", "standing", "is_staff__exact", "owner")
 
     @admin.display(description=_("standing"))
     def standing(self, user: User) -> Any:

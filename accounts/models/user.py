@@ -97,6 +97,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
     last_seen_at = models.DateTimeField(_("last seen"), default=timezone.now)
     suspended_at = models.DateTimeField(_("suspended"), null=True, blank=True)
+    suspension_reason = models.CharField(
+        _("reason for the suspension"), max_length=500, blank=True, db_default="", default=""
+    )
     closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -135,6 +138,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         super().save(**options)
         if new_password:
             access_revoked.send(User, user=self)
+
+    def answers_for(self, account: "User") -> bool:
+        """Whether that is this person's own account, or one of their bots."""
+        return self.pk in (account.pk, account.owner_id)
 
     @property
     def mail_language(self) -> str:

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.pages._support import next_url, page
 from accounts.pages.forms import SignInForm, SignUpForm
 from accounts.pages.recovery import show_new_code
-from accounts.services import registration, sessions
+from accounts.services import registration, sessions, suspensions
 from punkbase.forms import posted
 
 
@@ -33,7 +33,12 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.is_valid():
         with form.showing_refusals() as data:
-            sessions.start_session(request, sessions.check_credentials(request, **data))
+            try:
+                user = sessions.check_credentials(request, **data)
+            except suspensions.Suspended as refusal:
+                suspensions.remember(request, refusal.user)
+                return redirect("accounts:suspended")
+            sessions.start_session(request, user)
             return redirect(next_url(request))
     return page(request, "sign_in", form=form, next=next_url(request, ""))
 

@@ -1,4 +1,4 @@
-"""The optional email address, and the two mails that accounts send."""
+"""The optional email address, and the mails that accounts send."""
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
@@ -10,13 +10,13 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.services import _rows, limits
+from accounts.services import _rows, limits, suspensions
 from punkbase.errors import Conflict
 from punkbase.mail import outbox
 from punkbase.mail.smtp import Letter
 from punkbase.models import Mail
 
-CONFIRMATION, RESET = "email_confirmation", "password_reset"
+CONFIRMATION, RESET, SUSPENSION = "email_confirmation", "password_reset", "suspension"
 _SALT = "accounts.confirm-email"
 _LINK_SECONDS = 3 * 24 * 3600
 
@@ -57,6 +57,16 @@ def queue_password_reset(user: User) -> None:
     _queue(RESET, user, user.email, password=_fingerprint(user.password))
 
 
+def queue_suspension(user: User) -> None:
+    """Tells of a suspension, or of its end, since a suspended player has no inbox to look in."""
+    if settings.PUNK_MAIL and user.email:
+        outbox.queue(SUSPENSION, user.pk, user.email, user.mail_language, awaited=True, since=_since(user))
+
+
+def _since(user: User) -> int | None:
+    return int(user.suspended_at.timestamp()) if user.suspended_at else None
+
+
 def _queue(kind: str, user: User, address: str, **data: str) -> None:
     language = user.language or translation.get_language() or settings.LANGUAGE_CODE
     outbox.queue(kind, user.pk, address, language, awaited=True, **data)
@@ -87,6 +97,18 @@ def write_password_reset(mail: Mail) -> Letter | None:
         "It works once. If you didn't ask for it, ignore it and nothing will change."
     ) % {"name": user.username, "link": outbox.link(reverse("accounts:reset_password", args=parts))}
     return Letter(_("Choose a new password for Punk"), body)
+
+
+def write_suspension(mail: Mail) -> Letter | None:
+    user = User.objects.filter(pk=mail.user_id, email=mail.address).first()
+    if user is None or mail.data["since"] != _since(user):
+        return None
+    link = outbox.link(reverse("accounts:sign_in"))
+    if not user.suspended_at:
+        body = _("The suspension of the account %(name)s is lifted.") % {"name": user.username}
+        return Letter(_("You can play Punk again"), f"{body}\n\n{link}")
+    ending = _("You can still download your data. Sign in here:")
+    return Letter(_("Your Punk account is suspended"), f"{suspensions.explain(user)}\n\n{ending}\n\n{link}")
 
 
 def _fingerprint(text: str) -> str:

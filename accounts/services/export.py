@@ -16,7 +16,7 @@ Section = Callable[[User], Iterable[Mapping[str, Any]]]
 _ACCOUNT_FIELDS = (
     *("username", "kind", "email", "pending_email", "language", "seen_language"),
     *("time_zone", "remind_by_email"),
-    *("date_joined", "last_login", "last_seen_at"),
+    *("date_joined", "last_login", "last_seen_at", "suspended_at", "suspension_reason"),
 )
 
 # These lists are short, by quota. Others' blocks and reports of this player are not theirs to read.

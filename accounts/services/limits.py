@@ -8,11 +8,13 @@ _HOUR = 60 * _MINUTE
 SIGN_UPS = Limit("sign-up", 300, _HOUR)
 GUESTS = Limit("guest", 600, _HOUR)
 
-# The page, the API, the admin site and recovery codes all draw on these three. One address
-# can't use up a name's allowance, so it can't lock the name's owner out.
+# The page, the API and the admin site all draw on these three. One address can't use up
+# a name's allowance, so it can't lock the name's owner out.
 SIGN_INS = Limit("sign-in", 600, 10 * _MINUTE)
 GUESSES_FROM_ADDRESS = Limit("guess-from-address", 15, 10 * _MINUTE)
 GUESSES_AT_NAME = Limit("guess-at-name", 100, 10 * _MINUTE)
+# Apart from those, since whoever needs a recovery code has usually just run out of guesses.
+CODE_GUESSES = Limit("guess-recovery-code", 15, 10 * _MINUTE)
 
 # For someone already signed in who is asked for their password again.
 CONFIRMATIONS = Limit("confirm-password", 15, 10 * _MINUTE)

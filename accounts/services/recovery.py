@@ -7,13 +7,14 @@ from contextlib import suppress
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts import names
 from accounts.models import User
 from accounts.services import _rows, emails, limits
 from accounts.services.passwords import check_new_password
-from accounts.services.sessions import sign_in_attempt
 from accounts.signals import access_revoked
 from punkbase.errors import Conflict, NotSignedIn, TooMany
 from punkbase.throttle import client_address
@@ -38,10 +39,14 @@ def reset_with_code(request: HttpRequest, username: str, code: str, new_password
     """Set a new password, using the code up."""
     check_new_password(new_password, username)
     wrong = NotSignedIn(_("The name or the recovery code is wrong."), code="bad_recovery_code")
-    with sign_in_attempt(request, username):
-        user = User.objects.named(username)
-        if user is None or not secrets.compare_digest(user.recovery_digest, _digest(code)):
-            raise wrong
+    address = client_address(request)
+    guesser = f"{address} {names.name_key(username[: 4 * names.MAX_LENGTH])}"
+    limits.SIGN_INS.hit(address)
+    limits.CODE_GUESSES.check(guesser)
+    user = User.objects.named(username)
+    if user is None or not secrets.compare_digest(user.recovery_digest, _digest(code)):
+        limits.CODE_GUESSES.hit(guesser)
+        raise wrong
     hashed = make_password(new_password)
     with _rows.changing(user):
         if user.recovery_digest != _digest(code):
@@ -74,6 +79,13 @@ def reset_with_link(user: User, token: str, new_password: str) -> None:
         if not default_token_generator.check_token(user, token):
             raise Conflict(_("This link has expired or was already used."), code="bad_link")
         _reset(user, hashed)
+
+
+@transaction.atomic
+def finish_reset_by_host(user: User) -> None:
+    """After the host has set a password, end what any other reset ends."""
+    _rows.lock(user)
+    _reset(user, user.password)
 
 
 def _reset(user: User, hashed_password: str) -> None:

@@ -1,13 +1,16 @@
 """Reporting a player to the admins."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Report, User
 from accounts.services import _rows, limits
 from accounts.services.locks import REPORTS
-from punkbase.errors import Conflict, Invalid
+from accounts.services.moderation import require_other
+from accounts.signals import report_settled
+from punkbase.errors import Conflict, Forbidden, Invalid
 
 
 def report(reporter: User, reported: User, reason: str, details: str = "") -> Report:
@@ -35,10 +38,21 @@ def report(reporter: User, reported: User, reason: str, details: str = "") -> Re
     return filed
 
 
+def readable_by(admin: User) -> QuerySet[Report]:
+    """All but those about the admin and their bots."""
+    return Report.objects.exclude(reported=admin).exclude(reported__owner=admin)
+
+
 @transaction.atomic
 def settle(filed: Report, status: Report.Status, *, by: User, verdict: str) -> None:
-    """Take a report out of the queue."""
+    """Take a report out of the queue. An admin may dismiss one that they filed, but not uphold it."""
+    require_other(filed.reported, by)
+    if status == Report.Status.UPHELD and by.answers_for(filed.reporter):
+        raise Forbidden(_("You made this report, so another admin has to uphold it."), code="own_report")
     waiting = Report.objects.filter(pk=filed.pk, status=Report.Status.OPEN)
     if not waiting.update(status=status, settled_by=by, settled_at=timezone.now(), verdict=verdict):
         raise Conflict(_("This report is already settled."), code="already_settled")
+    # Its words outlived the account only so that they could be judged.
+    Report.objects.filter(pk=filed.pk, reported__closed_at__isnull=False).update(details="")
     filed.refresh_from_db()
+    report_settled.send(Report, report=filed)

@@ -13,18 +13,21 @@ from accounts import names
 from accounts.models import User
 from accounts.services import limits
 from accounts.services.locks import USERS
+from accounts.services.suspensions import Suspended
 from accounts.signals import access_revoked, guest_gone
 from punkbase import csrf
-from punkbase.errors import Forbidden, NotSignedIn, Refusal
+from punkbase.errors import NotSignedIn, Refusal
 from punkbase.once.access import rechecked
 from punkbase.throttle import client_address
 
 
 @contextmanager
 def sign_in_attempt(request: HttpRequest, username: str) -> Iterator[None]:
-    """Apply the limits to a try at a name's secret. A block that raises counts as a wrong guess."""
+    """Apply the limits to a try at a name's password. A block that raises counts as a wrong guess."""
     address = client_address(request)
-    name = names.name_key(username[: 4 * names.MAX_LENGTH])
+    # Guesses count against one password, so a reset lets its owner straight back in.
+    named = User.objects.named(username)
+    name = f"{names.name_key(username[: 4 * names.MAX_LENGTH])} {named.password if named else ''}"
     guesses = {limits.GUESSES_FROM_ADDRESS: f"{address} {name}", limits.GUESSES_AT_NAME: name}
     limits.SIGN_INS.hit(address)
     for limit, key in guesses.items():
@@ -46,7 +49,7 @@ def check_credentials(request: HttpRequest, username: str, password: str) -> Use
             return user
         named = User.objects.named(username)
         if named and named.suspended_at and named.check_password(password):
-            raise Forbidden(_("This account is suspended."), code="suspended")
+            raise Suspended(named)
         raise NotSignedIn(_("The name or the password is wrong."), code="bad_credentials")
 
 

@@ -14,6 +14,11 @@ from games.services import clocks, moderation
 from punkbase.admin import FastAdmin, reason_action
 from punkbase.ids import is_short_id
 
+REASON_READERS = _(
+    "This is public: it stays on the game's page, also after a player has closed their account. "
+    "Leave names out."
+)
+
 
 class SeatInline(admin.TabularInline[Seat, Table]):
     model = Seat
@@ -57,7 +62,7 @@ class TableAdmin(FastAdmin):
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     search_fields = ("id",)
-    search_help_text = _("A table's id, a tournament's id, or a player's whole name.")
+    search_help_text = _("A table's id, a tournament's id, a player's whole name, or words from a reason.")
     inlines = (SeatInline,)
     fields = readonly_fields = (
         "id",
@@ -80,12 +85,23 @@ class TableAdmin(FastAdmin):
         reason_action(
             "cancel_table",
             _("Cancel the table"),
-            lambda request, table, reason: moderation.cancel_table(table.id, reason),
+            lambda request, table, reason: moderation.cancel_table(table.id, reason, by=request.user),
+            readers=REASON_READERS,
+            suits=lambda table: table.status in (Table.Status.WAITING, Table.Status.PLAYING),
         ),
         reason_action(
             "void_game",
             _("Void the game"),
-            lambda request, table, reason: moderation.void_game(table.id, reason),
+            lambda request, table, reason: moderation.void_game(table.id, reason, by=request.user),
+            readers=REASON_READERS,
+            suits=lambda table: table.status == Table.Status.FINISHED and not table.voided_at,
+        ),
+        reason_action(
+            "correct_reason",
+            _("Correct the reason"),
+            lambda request, table, reason: moderation.correct_reason(table.id, reason, by=request.user),
+            readers=REASON_READERS,
+            suits=moderation.has_reason,
         ),
     )
 
@@ -101,7 +117,12 @@ class TableAdmin(FastAdmin):
             return queryset, False
         if user := User.objects.named(term):
             return queryset.filter(seats__user=user), False
-        return (queryset.filter(Q(id=term) | Q(event=term)) if is_short_id(term) else queryset.none()), False
+        struck_out = Q(voided_at__isnull=False) | Q(status=Table.Status.CANCELLED)
+        wanted = struck_out & Q(reason__icontains=term)
+        return queryset.filter(wanted | Q(id=term) | Q(event=term) if is_short_id(term) else wanted), False
+
+    def describe(self, row: Table) -> str:
+        return f"{row.id} ({self.seated(row)})"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -111,12 +132,6 @@ class TableAdmin(FastAdmin):
 
     def save_model(self, request: HttpRequest, obj: Table, form: Any, change: bool) -> None:
         """Nothing here can be edited, and saving would write an old status over a running game's."""
-
-    def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
-    ) -> Any:
-        context |= {"show_save": False, "show_save_and_continue": False}
-        return super().render_change_form(request, context, *args, **options)
 
     @admin.display(description=_("seats"))
     def seated(self, table: Table) -> str:

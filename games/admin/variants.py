@@ -15,6 +15,7 @@ from games.services import variants
 from punkbase.admin import EditAdmin
 
 _STANDARD_STAYS = _("The standard game can't be archived: “Play now” and quick match need it.")
+_DRAFT = _("A new variant is a draft, which players don't see. Try it with bots, and then offer it.")
 
 
 class RulesInline(admin.TabularInline[VariantRules, Variant]):
@@ -38,13 +39,26 @@ class VariantAdmin(EditAdmin):
     formfield_overrides = {models.TextField: {"widget": AdminTextareaWidget({"rows": 2})}}
     inlines = (RulesInline,)
     change_form_template = "admin/games/variant_form.html"
-    list_display = ("name", "slug", "player_counts", "rated", "archived")
-    list_filter = ("archived", "rated")
+    list_display = ("name", "slug", "player_counts", "rated", "standing")
+    list_filter = ("draft", "archived", "rated")
     search_fields = ("name", "name_sr", "slug")
     actions = ("clone", "archive", "restore", "try_it")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Variant]:
         return super().get_queryset(request).prefetch_related("rules")
+
+    def get_exclude(self, request: HttpRequest, obj: Variant | None = None) -> tuple[str, ...]:
+        return ("archived",) if obj is None or obj.draft else ()
+
+    def save_model(self, request: HttpRequest, obj: Variant, form: Any, change: bool) -> None:
+        if not change:
+            obj.draft = obj.archived = True
+            messages.info(request, _DRAFT)
+        super().save_model(request, obj, form, change)
+
+    @admin.display(description=_("standing"))
+    def standing(self, variant: Variant) -> Any:
+        return _("Draft") if variant.draft else _("Archived") if variant.archived else _("On offer")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Variant | None = None) -> tuple[str, ...]:
         return ("slug",) if obj and obj.slug == "standard" else ()
@@ -75,6 +89,8 @@ class VariantAdmin(EditAdmin):
             VariantTrial.objects.filter(variant=form.instance).delete()
 
     def response_change(self, request: HttpRequest, obj: Variant) -> HttpResponse:
+        if "_offer" in request.POST:
+            self.restore(request, Variant.objects.filter(pk=obj.pk))
         if "_try" not in request.POST:
             return super().response_change(request, obj)
         self.try_it(request, Variant.objects.filter(pk=obj.pk))
@@ -85,18 +101,24 @@ class VariantAdmin(EditAdmin):
         copies = [variants.clone(variant) for variant in queryset]
         for copy in copies:
             self.log_addition(request, copy, "Cloned")
-        messages.success(request, _("A copy starts archived. Clear that box when it is ready to be played."))
+        messages.success(request, _DRAFT)
         return redirect("admin:games_variant_change", copies[0].pk) if len(copies) == 1 else None
 
     @admin.action(description=_("Archive"), permissions=["change"])
     def archive(self, request: HttpRequest, queryset: QuerySet[Variant]) -> None:
         if queryset.filter(slug="standard").exists():
             messages.error(request, _STANDARD_STAYS)
-        self._set_archived(request, queryset.exclude(slug="standard"), True)
+        for variant in queryset.exclude(slug="standard").filter(archived=False):
+            variant.archived = True
+            variant.save(update_fields=["archived"])
+            self.log_change(request, variant, "Archived")
 
-    @admin.action(description=_("Take out of the archive"), permissions=["change"])
+    @admin.action(description=_("Offer to players"), permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet[Variant]) -> None:
-        self._set_archived(request, queryset, False)
+        for variant in queryset.filter(archived=True):
+            variants.offer(variant)
+            self.log_change(request, variant, "Offered to players")
+            messages.success(request, _("Players can now choose “%(name)s”.") % {"name": variant})
 
     @admin.action(description=_("Try it with bots"), permissions=["change"])
     def try_it(self, request: HttpRequest, queryset: QuerySet[Variant]) -> None:
@@ -105,9 +127,3 @@ class VariantAdmin(EditAdmin):
         messages.success(
             request, _("Bots are playing. The report will be on the variant's page in about 20 seconds.")
         )
-
-    def _set_archived(self, request: HttpRequest, queryset: QuerySet[Variant], archived: bool) -> None:
-        for variant in queryset.exclude(archived=archived):
-            variant.archived = archived
-            variant.save(update_fields=["archived"])
-            self.log_change(request, variant, "Archived" if archived else "Taken out of the archive")

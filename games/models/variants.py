@@ -18,6 +18,8 @@ class Variant(models.Model):
     archived = models.BooleanField(
         _("archived"), default=False, help_text=_("No new tables or tournaments. Its games stay.")
     )
+    # Never yet offered. A draft is archived too, which is what keeps it from players.
+    draft = models.BooleanField(_("draft"), default=False, db_default=False, editable=False)
 
     class Meta:
         ordering = ("id",)
@@ -79,7 +81,14 @@ class VariantRules(models.Model):
         ordering = ("players",)
         verbose_name = _("player count")
         verbose_name_plural = _("player counts")
-        constraints = (models.UniqueConstraint(fields=["variant", "players"], name="one_row_a_player_count"),)
+        constraints = (
+            # Deferred, since rows are saved one by one, and one may take the count that the next gives up.
+            models.UniqueConstraint(
+                fields=["variant", "players"],
+                name="one_row_a_player_count",
+                deferrable=models.Deferrable.DEFERRED,
+            ),
+        )
 
     def __str__(self) -> str:
         return f"{self.variant}: {self.players}"

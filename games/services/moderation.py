@@ -1,18 +1,24 @@
-"""Ending or striking out a game from above. Callers log who asked."""
+"""Ending or striking out a game from above. Callers log who asked.
+
+With `by`, it is an admin's decision: the players are told, and it is refused if the admin is one of them.
+"""
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import LiveGame, Table
+from accounts.models import User
+from games.models import LiveGame, Seat, Table
 from games.services import endings, store
 from games.services.locks import lock_table
 from games.services.tables import cancel, touch
-from punkbase.errors import Conflict
+from notifications.services.sending import notify
+from punkbase.errors import Conflict, Forbidden
 
 
 @transaction.atomic
-def cancel_table(table_id: str, reason: str) -> None:
+def cancel_table(table_id: str, reason: str, *, by: User | None = None) -> None:
     """Stops a waiting or running table, with no result. Its seed and hands stay secret."""
     running = store.read(table_id, lock=True)
     table = lock_table(table_id)
@@ -20,6 +26,9 @@ def cancel_table(table_id: str, reason: str) -> None:
         return
     if table.status == Table.Status.FINISHED:
         raise Conflict(_("This game is already over. It can be voided instead."), code="game_over")
+    if by:
+        _require_outsider(table, by)
+        _tell_players(table, "table_stopped")
     # It may have started while we waited for the table.
     if running := running or store.read(table_id, lock=True):
         table.version = running.version
@@ -29,13 +38,63 @@ def cancel_table(table_id: str, reason: str) -> None:
 
 
 @transaction.atomic
-def void_game(table_id: str, reason: str) -> None:
+def void_game(table_id: str, reason: str, *, by: User | None = None) -> None:
     """Takes a finished game's result out of ratings and standings. Its replay stays."""
     table = lock_table(table_id)
     if table.status != Table.Status.FINISHED:
         raise Conflict(_("Only a finished game can be voided."), code="not_over")
+    if by:
+        _require_outsider(table, by)
+        _tell_players(table, "game_voided")
+    _void(table, reason)
+
+
+@transaction.atomic
+def void_started_game(table_id: str, reason: str) -> None:
+    """Voids a game whether it has ended or not. One that runs goes on, and its players are told."""
+    table = lock_table(table_id)
+    if table.status == Table.Status.PLAYING:
+        _tell_players(table, "game_voided")
+    _void(table, reason)
+
+
+@transaction.atomic
+def correct_reason(table_id: str, reason: str, *, by: User) -> None:
+    table = lock_table(table_id)
+    if not has_reason(table):
+        raise Conflict(_("This game was neither voided nor stopped."), code="no_reason")
+    _require_outsider(table, by)
+    table.reason = reason[:500]
+    table.save(update_fields=["reason"])
+    if table.status != Table.Status.PLAYING:
+        touch(table)
+
+
+def has_reason(table: Table) -> bool:
+    return table.voided_at is not None or table.cancelled_because == Table.Cancelled.STOPPED
+
+
+def own_seats(admin: User) -> QuerySet[Seat]:
+    """The seats of an admin and of their bots."""
+    return Seat.objects.filter(user__in=User.objects.filter(Q(pk=admin.pk) | Q(owner=admin)))
+
+
+def _void(table: Table, reason: str) -> None:
     if table.voided_at is None:
         table.voided_at, table.reason = timezone.now(), reason[:500]
         table.save(update_fields=["voided_at", "reason"])
-        touch(table)
-        endings.announce(table_id)
+        # A running game is announced when it ends.
+        if table.status == Table.Status.FINISHED:
+            touch(table)
+            endings.announce(table.pk)
+
+
+def _require_outsider(table: Table, admin: User) -> None:
+    if own_seats(admin).filter(table=table).exists():
+        raise Forbidden(
+            _("You or your bot sat at this table, so another admin has to do this."), code="own_game"
+        )
+
+
+def _tell_players(table: Table, kind: str) -> None:
+    notify(table.seats.values_list("user", flat=True), kind, subject=f"table:{table.pk}", key="")

@@ -1,4 +1,4 @@
-"""What an admin does with a variant: copying it, and having bots try it."""
+"""What an admin does with a variant: copying it, offering it, and having bots try it."""
 
 import random
 import time
@@ -22,7 +22,7 @@ _LOST_AFTER = timedelta(minutes=3)
 
 @transaction.atomic
 def clone(variant: Variant) -> Variant:
-    """The copy starts archived, so that players don't see it before it has been edited."""
+    """The copy starts as a draft, so that players don't see it before it has been edited."""
     taken = set(Variant.objects.values_list("slug", flat=True))
     number = next(number for number in count(2) if f"{variant.slug[:35]}-{number}" not in taken)
     copy = Variant.objects.create(
@@ -33,10 +33,17 @@ def clone(variant: Variant) -> Variant:
         description_sr=variant.description_sr,
         rated=variant.rated,
         archived=True,
+        draft=True,
     )
     rows = variant.rules_by_players().values()
     VariantRules.objects.bulk_create(VariantRules(variant=copy, **rules.to_dict()) for rules in rows)
     return copy
+
+
+def offer(variant: Variant) -> None:
+    """Publishes a draft, or takes a variant out of the archive."""
+    variant.draft = variant.archived = False
+    variant.save(update_fields=["draft", "archived"])
 
 
 def ask_for_trial(variant: Variant) -> None:

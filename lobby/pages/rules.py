@@ -39,7 +39,10 @@ def _departs_from_the_text(rules: Rules) -> bool:
 
 @require_safe
 def variant(request: HttpRequest, slug: str) -> HttpResponse:
-    chosen = get_object_or_404(Variant, slug=slug)
+    sees_drafts = request.user.has_perm("games.view_variant") or request.user.has_perm("games.change_variant")
+    chosen = get_object_or_404(
+        Variant.objects.all() if sees_drafts else Variant.objects.filter(draft=False), slug=slug
+    )
     counts = chosen.rules_by_players()
     asked = request.GET.get("players", "4")
     shown = next((each for each in counts.values() if str(each.players) == asked), None)

@@ -5,11 +5,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.bots.strength import RATINGS
+from games.services.start import HOUSE_BOT_NAMES
 from ratings.ladders import LADDERS, MAIN, RULES
 from ratings.models import Rating
 from ratings.pages.summary import Summary, board_url
 from ratings.services.current import known_ladder, ratings_of
-from ratings.services.leaderboard import Board, Cursor, Group, board_of, cursor_of, known_group
+from ratings.services.leaderboard import PAGE_SIZE, Board, Cursor, Group, board_of, cursor_of, known_group
 
 _ROWS_ABOVE = 10
 _PROVISIONAL_PREVIEW = 10
@@ -17,7 +18,8 @@ _PROVISIONAL_PREVIEW = 10
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    ladder = known_ladder(request.GET.get("ladder") or _default_ladder())
+    viewer = request.user if isinstance(request.user, User) and not request.user.is_guest else None
+    ladder = known_ladder(request.GET.get("ladder") or _default_ladder(viewer))
     board = Board(ladder, known_group(request.GET.get("group")))
     start = Cursor.parse(request.GET.get("cursor"))
 
@@ -33,7 +35,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     provisional = Board(ladder, Group.PROVISIONAL)
     # A young site has few ranked players or none, and its page should not look deserted.
     ends_ranked = board.group == Group.RANKED and page.next is None
-    viewer = request.user if isinstance(request.user, User) and not request.user.is_guest else None
+    nobody_ranked = ends_ranked and not page.rows and not previous
+    preview_size = PAGE_SIZE if nobody_ranked else _PROVISIONAL_PREVIEW
     levels = {"strong": _("Strong"), "normal": _("Normal"), "easy": _("Easy")}
     rules = RULES[ladder]
     context = {
@@ -42,14 +45,15 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "sought": sought,
         "found": found,
         "own": viewer and Summary.of(ratings_of(viewer)[ladder]),
-        "preview": provisional.page(size=_PROVISIONAL_PREVIEW) if ends_ranked else None,
+        "preview": provisional.page(size=preview_size) if ends_ranked else None,
+        "nobody_ranked": nobody_ranked,
         "provisional_url": board_url(provisional),
         "ladders": [
             (name, _(each.label), board_url(Board(name, Group.RANKED))) for name, each in RULES.items()
         ],
         "invitation": _(rules.invitation),
         "groups": [(each, board_url(Board(ladder, each))) for each in Group],
-        "house_bots": [(name, RATINGS[level]) for level, name in levels.items()]
+        "house_bots": [(HOUSE_BOT_NAMES[level], label, RATINGS[level]) for level, label in levels.items()]
         if rules.has_house_bots
         else [],
         "previous_url": previous and board_url(board, cursor=previous),
@@ -58,6 +62,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     return render(request, "ratings/leaderboard.html", context)
 
 
-def _default_ladder() -> str:
-    """People, unless so far the site has only had games against bots."""
-    return next((name for name in LADDERS if Rating.objects.filter(ladder=name).exists()), MAIN)
+def _default_ladder(viewer: User | None) -> str:
+    """The first that the viewer is on, or else the first that anyone is on."""
+    listed = Rating.objects.filter(user__is_active=True)
+    choices = [listed.filter(user=viewer), listed] if viewer else [listed]
+    return next(
+        (name for ratings in choices for name in LADDERS if ratings.filter(ladder=name).exists()), MAIN
+    )

@@ -14,7 +14,7 @@ from django.db.models.functions import Cast
 from punkbase import batches
 from ratings.ladders import LADDERS
 from ratings.models import Change, RatedGame, Rating
-from ratings.services import _store
+from ratings.services import _store, corrected
 from ratings.services._store import Outputs
 from ratings.standing import Standing, apply_game
 
@@ -88,6 +88,8 @@ def _run(progress: Progress | None, *, write: bool) -> Report:
     wrong, spare = _compare_ratings(standings)
     report.wrong_ratings = len(wrong) + len(spare)
     if write:
+        if voided:
+            corrected.tell(voided, wrong, spare)
         RatedGame.objects.filter(pk__in=voided).update(voided=True)
         Change.objects.filter(game__in=voided).update(voided=True)
         _store.save_ratings(wrong)

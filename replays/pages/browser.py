@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from accounts.names import name_key
 from games.services.start import HOUSE_BOT_NAMES
 from replays.filters import FilterForm
 from replays.services import search
@@ -14,7 +17,7 @@ _PAGE_SIZE = 20
 
 @require_safe
 def browse(request: HttpRequest) -> HttpResponse:
-    form = FilterForm(request.GET)
+    form = FilterForm(_wanted(request))
     context: dict[str, object] = {
         "form": form,
         "query": form.query(),
@@ -37,6 +40,18 @@ def browse(request: HttpRequest) -> HttpResponse:
         "next_url": page.older and f"?{form.query(before=page.older)}",
     }
     return render(request, "replays/list.html", context)
+
+
+def _wanted(request: HttpRequest) -> dict[str, Any]:
+    """An opponent or a result, with no player named, is the visitor's own."""
+    wanted = request.GET.dict()
+    player, opponent, result = (
+        request.GET.get(name, "").strip() for name in ("player", "opponent", "result")
+    )
+    own = request.user.get_username()
+    if own and not player and (opponent or result) and name_key(opponent) != name_key(own):
+        wanted["player"] = own
+    return wanted
 
 
 @require_safe

@@ -1,6 +1,7 @@
 """A record from a file. It is read, shown and forgotten."""
 
 import io
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -13,7 +14,8 @@ from django.views.decorators.http import require_http_methods
 from punkbase import throttle
 from punkbase.once.forms import repeatable
 from replays.pages.viewer import results_of, viewer_context
-from replays.uploads import MAX_BYTES, MAX_RECORDS, Contents, read_upload
+from replays.services import copies
+from replays.uploads import MAX_BYTES, MAX_RECORDS, Contents, Found, read_upload
 
 _OPENS = throttle.Limit("opened_records", 240, 60)
 _TOO_LARGE = _("This file is over 2 MB. Download fewer games at a time, or paste one line of it below.")
@@ -26,6 +28,20 @@ def _in_english(fault: str) -> str:
 
 def _with_fault(sentence: object, fault: str) -> str:
     return format_html(str(sentence) % {"fault": "{}"}, _in_english(fault))
+
+
+class _Opened(NamedTuple):
+    found: Found
+    table: str | None  # The site's copy, if it has one that the reader may see.
+    differences: list[str]
+
+    @property
+    def seats(self) -> list[dict[str, Any]]:
+        return results_of(self.found.record) if self.found.record else []
+
+    @property
+    def fault(self) -> str:
+        return _in_english(self.found.fault)
 
 
 class OpenForm(forms.Form):
@@ -70,11 +86,27 @@ def open_record(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "replays/open.html", {"form": form})
     contents = form.contents
-    if len(contents.found) == 1 and not contents.unreadable and (record := contents.found[0].record):
-        return render(request, "replays/replay.html", viewer_context(record))
-    games = [
-        (each, results_of(each.record) if each.record else [], _in_english(each.fault))
-        for each in contents.found
-    ]
-    context = {"games": games, "contents": contents, "unreadable": _in_english(contents.unreadable)}
-    return render(request, "replays/choose.html", context | {"most": MAX_RECORDS})
+    games = _compared(contents, request.user.pk)
+    if len(games) == 1 and not contents.unreadable and (record := games[0].found.record):
+        return render(request, "replays/replay.html", viewer_context(record) | {"opened": games[0]})
+    numbered = list(enumerate(games, 1))
+    context = {
+        "games": games,
+        "false_games": [number for number, game in numbered if not game.found.record],
+        "changed_games": [number for number, game in numbered if game.differences],
+        "contents": contents,
+        "unreadable": _in_english(contents.unreadable),
+        "most": MAX_RECORDS,
+    }
+    return render(request, "replays/choose.html", context)
+
+
+def _compared(contents: Contents, reader: int | None) -> list[_Opened]:
+    stored = copies.copies_of((each.record for each in contents.found if each.record), reader)
+    games = []
+    for each in contents.found:
+        if each.record and (copy := stored.get(each.record.get("table", ""))):
+            games.append(_Opened(each, copy["table"], copies.differences(each.record, copy)))
+        else:
+            games.append(_Opened(each, None, []))
+    return games

@@ -33,6 +33,7 @@ def viewer_context(record: dict[str, Any], you: int | None = None) -> dict[str, 
         "you": you,
         "names": [seat["name"] for seat in record["seats"]],
         "results": results_of(record),
+        "abandoned": len(record["forfeits"]) == len(record["seats"]),
         "data": {"record": record, "steps": steps_of(record), "you": you},
     }
 

@@ -15,7 +15,7 @@ from accounts.services.bots import create_bot
 from accounts.services.closing import close_account
 from accounts.services.guests import clean_up_idle_guests
 from accounts.services.recovery import new_recovery_code
-from accounts.services.reports import report
+from accounts.services.reports import report, settle
 from accounts.signals import account_closing
 from tests.accounts.helpers import PASSWORD, browser, person, program, refusal, signed_in_as, whole_database
 
@@ -44,7 +44,8 @@ def test_closing_leaves_nothing_personal_anywhere(boris, chief):
     new_recovery_code(user)
     create_bot(user, "Zvezdanin-bot")
     block(user, boris), block(boris, user)
-    report(user, boris, "other", "Zvezdana here"), report(boris, user, "other", "Zvezdana is slow")
+    report(user, boris, "other", "Zvezdana here")
+    settle(report(boris, user, "other", "Zvezdana is slow"), Report.Status.DISMISSED, by=chief, verdict="")
     LogEntry.objects.log_actions(chief.pk, [user], CHANGE, "Suspend: spam")
     here, there, script = browser(user), browser(user), program(user)
     traces = ["Zvezdan", "zvezdan", "private@", user.password, user.recovery_digest]

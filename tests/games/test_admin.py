@@ -1,5 +1,7 @@
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.test import Client
+from django.urls import reverse
 
 from games.models import Table, Variant
 from games.services import variants
@@ -37,10 +39,37 @@ def act(admin, path, action, *rows, **fields):
     )
 
 
-def test_a_new_variant_shows_its_deck_and_can_be_played(admin):
+def offered():
+    return [each["slug"] for each in make.api().get("/api/v1/variants/").json()["results"]]
+
+
+def edit(admin, variant, *rows, **fields):
+    stored = [{"id": old.pk, **row} for old, row in zip(variant.rules.all(), rows, strict=True)]
+    form = variant_form(*stored, **fields) | {"rules-INITIAL_FORMS": len(rows)}
+    return admin.post(f"{VARIANTS}{variant.pk}/change/", form)
+
+
+def test_a_row_can_take_the_player_count_that_another_gives_up(admin):
+    admin.post(f"{VARIANTS}add/", variant_form({"players": 2}, {"players": 3}))
+    variant = Variant.objects.get(slug="quick")
+
+    assert edit(admin, variant, {"players": 3}, {"players": 4}).status_code == 302
+    assert edit(admin, variant, {"players": 4}, {"players": 4}).context["errors"]
+    assert list(variant.rules_by_players()) == [3, 4]
+
+
+def test_a_new_variant_shows_its_deck_and_is_a_draft_until_it_is_offered(admin):
     page = admin.post(f"{VARIANTS}add/", variant_form({"max_keep": 1}, _continue=1), follow=True).text
 
     assert "3 × (1…4) = 12" in page and "<td>3 2 1 </td>" in page
+    assert "quick" not in offered()
+    address = reverse("lobby:variant", args=["quick"])
+    assert (Client().get(address).status_code, admin.get(address).status_code) == (404, 200)
+    assert "Quick" not in Client().get("/replays/").text
+
+    edit(admin, Variant.objects.get(slug="quick"), {"max_keep": 1}, _offer=1)
+
+    assert "quick" in offered()
     assert make.finished_table(3, slug="quick").rules["max_keep"] == 1
 
 
@@ -78,8 +107,7 @@ def test_cloning_and_archiving(admin):
     assert (copy.archived, copy.rules_by_players()) == (True, short.rules_by_players())
     act(admin, VARIANTS, "restore", copy), act(admin, VARIANTS, "archive", standard, short)
 
-    listed = [each["slug"] for each in make.api().get("/api/v1/variants/").json()["results"]]
-    assert [slug in listed for slug in ("standard", "short", "short-3")] == [True, False, True]
+    assert [slug in offered() for slug in ("standard", "short", "short-3")] == [True, False, True]
     assert LogEntry.objects.count() == 4
 
 

@@ -91,3 +91,18 @@ def test_a_club_of_newcomers_gets_its_leaderboard_started():
     for _ in range(40):
         site.play(people(rng.sample(range(1, 9), 4)), after=timedelta(hours=6))
     assert len(site.leaderboard()) == 8
+
+
+def test_the_luckiest_of_three_new_friends_still_has_a_whole_evening():
+    site = MainLadder()
+    evening = [{"1": [1, 2, 3], "2": [3, 1, 2], "3": [2, 3, 1]}[place] for place in "11121311211312123132"]
+    assert {weight for order in evening for weight in weights(site.play(people(order)), 1)} == {1}
+    assert site.standings[1].best_lead == 8
+
+
+@pytest.mark.parametrize("losses", range(2, 20, 3))
+def test_losing_on_the_first_evening_does_not_lift_a_cheat_to_the_top(league, losses):
+    site = league.copy()
+    for game, fresh in enumerate(range(1000, 1050 + losses)):
+        site.play(people([fresh, CHEAT] if game < losses else [CHEAT, fresh]))
+    assert site.standings[CHEAT].skill.rating < min(1525, league.leaderboard()[0])

@@ -58,7 +58,9 @@ def test_a_private_game_is_listed_only_for_its_players(client, stored):
         if viewer:
             client.force_login(viewer)
         for query in ("", "player=ana", "player=ben", "opponent=ana", "player=ana&opponent=ben", "size=2"):
-            assert listed(client, query) == games, (viewer, query)
+            # On the page, an opponent alone asks for the viewer's own games.
+            on_page = [] if (viewer, query) == (staff, "opponent=ana") else games
+            assert listed(client, query) == on_page, (viewer, query)
             answer = make.api(viewer).get(f"/api/v1/replays/?{query}").json()
             assert [game["id"] for game in answer["results"]] == [game.id for game in games]
 
@@ -137,3 +139,17 @@ def test_the_number_of_queries_is_fixed(client, stored, django_assert_num_querie
         assert len(listed(client, "player=ana&opponent=ben&variant=standard")) == 5
     with django_assert_num_queries(3):
         make.api().get("/api/v1/replays/")
+
+
+def test_an_opponent_alone_means_the_visitor_s_games_against_them(client, stored):
+    me, rival, other = make.users(3)
+    together, apart, with_bot = stored(me, rival), stored(rival, other), stored(me, "strong")
+
+    def found(**query):
+        return {table for table, _seats in client.get("/replays/", query).context["games"]}
+
+    assert found(opponent=rival.username) == {together, apart}
+    client.force_login(me)
+    assert found(opponent=rival.username) == {together}
+    assert found(opponent="Bot Spike") == {with_bot}
+    assert found(opponent=me.username.upper()) == found(result="won") == {together, with_bot}

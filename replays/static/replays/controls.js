@@ -22,8 +22,11 @@ export function connectControls(timeline) {
   speed.value = recall("replay-speed", "normal");
   timeline.speed = speed.value ||= "normal";
   speed.addEventListener("change", () => remember("replay-speed", (timeline.speed = speed.value)));
+  // A private game's players come without its key, which whoever they pass the address to will need.
+  const address = byId("copy-link")?.dataset.address;
+  if (address) history.replaceState(null, "", address + location.hash);
   byId("copy-link")?.addEventListener("click", ({ currentTarget }) => {
-    const link = new URL(`${currentTarget.dataset.address}#${timeline.fragment()}`, location.href).href;
+    const link = new URL(`${address}#${timeline.fragment()}`, location.href).href;
     copyText(link, currentTarget, gettext("The link is copied."));
   });
   document.addEventListener("keydown", (event) => onKey(event, timeline, actions));

@@ -1,6 +1,7 @@
 import re
 
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.services import blocks, bots, emails, recovery, tokens
 from punkbase.models import Mail
@@ -138,3 +139,9 @@ def report():
 @case("accounts/data.html", "accounts:data")
 def close_account():
     return Visit("/accounts/data/", person("Ana"), {"password": PASSWORD, "understood": "on"})
+
+
+@case("accounts/suspended.html", "accounts:sign_out")
+def sign_out_when_suspended():
+    user = make.user(is_active=False, suspended_at=timezone.now())
+    return Visit("/accounts/suspended/", user)

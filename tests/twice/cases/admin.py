@@ -65,3 +65,10 @@ def back_up_now():
 @case(None, "admin:host_sitesettings_change")
 def site_settings():
     return Visit("/admin/host/sitesettings/", _chief(), {"name": "Punk Beograd"}, "_save")
+
+
+@case("admin/change_form.html", "admin:accounts_user_changelist")
+def action_from_a_row_s_page():
+    return Visit(
+        f"/admin/accounts/user/{make.user().pk}/change/", _chief(), {"action": "suspend"}, stores=False
+    )

@@ -1,0 +1,54 @@
+"""What players are told when voided games leave the ratings."""
+
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from notifications import kinds
+from notifications.kinds import Facts, Kind
+from ratings.ladders import RULES
+from ratings.templatetags.rating_tags import signed
+
+
+def _corrected(facts: Facts) -> str:
+    ladder, before, after = _(RULES[facts.data["ladder"]].label), facts.data["before"], facts.data["after"]
+    if after is None:
+        text = _("Voided games were taken out, and you have no rated game left on the ladder “%(ladder)s”.")
+        return text % {"ladder": ladder}
+    text = _("Voided games were taken out, so your rating “%(ladder)s” changed by %(change)s to %(rating)s.")
+    return text % {"ladder": ladder, "change": signed(after - before), "rating": f"{after:.0f}"}
+
+
+def _is_own(facts: Facts) -> bool:
+    return facts.names["player"] == facts.reader.username
+
+
+def _games_voided(facts: Facts) -> str:
+    if _is_own(facts):
+        return _("An admin voided your games. Their replays give the reason.")
+    return _("An admin voided your games with %(player)s. Their replays give the reason.") % facts.names
+
+
+def _games_url(facts: Facts) -> str:
+    opponent = {} if _is_own(facts) else {"opponent": facts.names["player"]}
+    return f"{reverse('replays:list')}?{urlencode({'player': facts.reader.username, **opponent})}"
+
+
+kinds.register(
+    Kind(
+        name="rating_corrected",
+        label=gettext_lazy("Your rating is corrected"),
+        text=_corrected,
+        url=lambda facts: reverse("ratings:profile", args=[facts.reader.username]),
+    )
+)
+kinds.register(
+    Kind(
+        name="account_games_voided",
+        label=gettext_lazy("A game is voided"),
+        text=_games_voided,
+        url=_games_url,
+    )
+)
