@@ -7,3 +7,7 @@ from zoneinfo import available_timezones
 @cache
 def zone_names() -> frozenset[str]:
     return frozenset(available_timezones() - {"Factory", "localtime"})
+
+
+def zone_choices() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(zone_names())]

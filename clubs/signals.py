@@ -16,3 +16,6 @@ member_left = Signal()
 
 # club: about to be deleted. Delete what points at it or its members, or raise a Refusal.
 club_deleting = Signal()
+
+# club: has just gone private, or public.
+privacy_changed = Signal()

@@ -8,6 +8,9 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from punkbase.errors import Refusal
 
@@ -29,6 +32,18 @@ class ServiceForm(forms.Form):
             for name, sentence in (refusal.faults or {refusal.code: refusal.detail}).items():
                 field = self.refusal_fields.get(name, name if refusal.faults else None)
                 self.add_error(field if field in self.fields else None, sentence)
+
+
+class LongSelect(forms.Select):
+    """Django renders two templates an option, which is slow for six hundred time zones."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" if key == value else "", label) for key, label in self.choices),
+        )
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
 
 
 def posted(request: HttpRequest) -> Any:

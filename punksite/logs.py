@@ -10,7 +10,8 @@ import redis
 from punkbase import outages
 
 _QUIET_SECONDS = 10
-_QUERY_SECRET = re.compile(r"([?&](?:key|code|token)=)[^&\s\"']+")
+# Also where it is quoted, inside the `next` of the sign-in page.
+_QUERY_SECRET = re.compile(r"((?:[?&]|%3F|%26)(?:key|code|token)(?:=|%3D))[^&\s\"']+")
 _PATH_SECRETS = ("token", "key", "code")
 
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from accounts.models import Report
 from accounts.services.limits import MAX_PASSWORD_LENGTH
-from accounts.zones import zone_names
-from punkbase.forms import ServiceForm
+from accounts.zones import zone_choices
+from punkbase.forms import LongSelect, ServiceForm
 from punkbase.stale import EditForm
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
@@ -97,18 +97,6 @@ class EmailForm(PasswordForm):
     )
 
 
-class _LongSelect(forms.Select):
-    """Django renders two templates an option, which is slow for six hundred time zones."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = format_html_join(
-            "",
-            '<option value="{}"{}>{}</option>',
-            ((key, " selected" if key == value else "", label) for key, label in self.choices),
-        )
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
-
-
 class PreferencesForm(EditForm, ServiceForm):
     language = forms.ChoiceField(
         label=_("Language"),
@@ -117,11 +105,11 @@ class PreferencesForm(EditForm, ServiceForm):
     )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
-        widget=_LongSelect,
+        widget=LongSelect,
         required=False,
         choices=lambda: [
             ("", _("Same as the browser")),
-            *((zone, zone.replace("_", " ")) for zone in sorted(zone_names())),
+            *zone_choices(),
         ],
     )
     remind_by_email = forms.BooleanField(

@@ -47,10 +47,15 @@ def export(user: User) -> Iterator[bytes]:
 def _pieces(user: User) -> Iterator[bytes]:
     account = {field: getattr(user, field) for field in _ACCOUNT_FIELDS}
     head = {"format": "punk-account/1", "exported_at": timezone.now(), "account": account}
+    yield from document(head, ((name, rows(user)) for name, rows in _sections.items()))
+
+
+def document(head: Mapping[str, Any], lists: Iterable[tuple[str, Iterable[Any]]]) -> Iterator[bytes]:
+    """One JSON object in pieces: the keys of `head`, and then each named list."""
     yield _dump(head).removesuffix(b"}")
-    for name, rows in _sections.items():
+    for name, rows in lists:
         yield b",\n" + _dump(name) + b":["
-        for index, row in enumerate(rows(user)):
+        for index, row in enumerate(rows):
             yield (b",\n" if index else b"\n") + _dump(row)
         yield b"]"
     yield b"}\n"

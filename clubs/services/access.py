@@ -52,6 +52,10 @@ def visible_clubs(user: Caller) -> QuerySet[Club]:
     return Club.objects.filter(visible(user))
 
 
+def own_clubs(user: Caller) -> QuerySet[Club]:
+    return Club.objects.filter(pk__in=memberships(user).values("club"))
+
+
 def may_watch(club_id: str, user_id: int | None) -> bool:
     return visible_clubs(user_id).filter(pk=club_id).exists()
 

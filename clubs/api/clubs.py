@@ -1,0 +1,142 @@
+"""A club itself."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework.generics import ListAPIView
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.api import club_shapes as shapes
+from clubs.models import Announcement, Club
+from clubs.services import access, export, joining, reports, roster, running
+from clubs.services.access import Visit
+from punkbase.api import errors
+from punkbase.streaming import stream_response
+from punkbase.throttle import client_address
+from clubs.api.support import caller, read, visiting
+
+
+def _shown(visit: Visit, status: int = 200) -> Response:
+    return Response(shapes.ClubSerializer(visit.club, context={"visit": visit}).data, status=status)
+
+
+def _action(summary: str, body: Any = None) -> Any:
+    responses = {200: shapes.ClubSerializer, **errors(403, 404, 409)}
+    return extend_schema(summary=summary, request=body, responses=responses)
+
+
+@extend_schema_view(
+    get=extend_schema(
+        summary="Public clubs and the caller's own",
+        parameters=[OpenApiParameter("mine", bool, description="Only the caller's own.")],
+        responses={200: shapes.ClubSummarySerializer(many=True), **errors()},
+    )
+)
+class ClubList(ListAPIView[Club]):
+    serializer_class = shapes.ClubSummarySerializer
+    ordering = "-created_at"
+
+    def get_queryset(self) -> QuerySet[Club]:
+        if self.request.query_params.get("mine") in ("1", "true"):
+            return access.own_clubs(self.request.user)
+        return access.visible_clubs(self.request.user)
+
+    @extend_schema(
+        summary="Start a club", request=shapes.NewClubSerializer, responses={201: shapes.ClubSerializer, **errors(403)}
+    )
+    def post(self, request: Request) -> Response:
+        user = caller(request)
+        settings = {"time_zone": user.time_zone or "UTC", **read(shapes.NewClubSerializer, request.data)}
+        return _shown(visiting(request, running.start_club(user, **settings).pk), 201)
+
+
+class ClubDetail(APIView):
+    @extend_schema(summary="A club", responses={200: shapes.ClubSerializer, **errors(404)})
+    def get(self, request: Request, id: str) -> Response:
+        return _shown(visiting(request, id))
+
+    @_action("Change the club", shapes.ClubSettingsSerializer)
+    def patch(self, request: Request, id: str) -> Response:
+        club = visiting(request, id).club
+        running.edit(club, caller(request), **read(shapes.ClubSettingsSerializer, request.data, partial=True))
+        return _shown(visiting(request, id))
+
+    @extend_schema(summary="Delete the club and all that it holds", responses={204: None, **errors(403, 404, 409)})
+    def delete(self, request: Request, id: str) -> Response:
+        running.delete_club(visiting(request, id).club, caller(request))
+        return Response(status=204)
+
+
+class Join(APIView):
+    @_action("Join, or claim a member's name", shapes.ClubJoinSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        body = read(shapes.ClubJoinSerializer, request.data)
+        joining.join(user=caller(request), address=client_address(request), club_id=id, **body)
+        return _shown(visiting(request, id))
+
+
+class Leave(APIView):
+    @_action("Leave; results stay")
+    def post(self, request: Request, id: str) -> Response:
+        club = visiting(request, id).club
+        roster.leave(club, caller(request))
+        return _shown(Visit(club, None))
+
+
+class ReplaceCode(APIView):
+    @_action("Replace the joining code")
+    def post(self, request: Request, id: str) -> Response:
+        running.replace_code(visiting(request, id).club, caller(request))
+        return _shown(visiting(request, id))
+
+
+@extend_schema_view(
+    get=extend_schema(
+        summary="Announcements, newest first",
+        responses={200: shapes.ClubAnnouncementSerializer(many=True), **errors(404)},
+    )
+)
+class Announcements(ListAPIView[Announcement]):
+    serializer_class = shapes.ClubAnnouncementSerializer
+    ordering = "-pk"
+
+    def get_queryset(self) -> QuerySet[Announcement]:
+        return visiting(self.request, self.kwargs["id"]).club.announcements.all()
+
+    @extend_schema(summary="Announce", responses={201: shapes.ClubAnnouncementSerializer, **errors(403, 404)})
+    def post(self, request: Request, id: str) -> Response:
+        club = visiting(request, id).club
+        made = running.announce(club, caller(request), **read(shapes.ClubAnnouncementSerializer, request.data))
+        return Response(shapes.ClubAnnouncementSerializer(made).data, status=201)
+
+
+class Retract(APIView):
+    @extend_schema(summary="Delete an announcement", responses={204: None, **errors(403, 404)})
+    def delete(self, request: Request, id: str, announcement: int) -> Response:
+        running.retract(visiting(request, id).club, caller(request), announcement)
+        return Response(status=204)
+
+
+class Export(APIView):
+    @extend_schema(summary="The whole club, for organisers", responses={200: OpenApiTypes.OBJECT, **errors(403, 404)})
+    def get(self, request: Request, id: str) -> StreamingHttpResponse:
+        pieces = export.export_club(visiting(request, id).club, caller(request))
+        return stream_response(request, pieces, "application/json", f"club-{id}.json")
+
+
+class Report(APIView):
+    @extend_schema(
+        summary="Report the club to the admins",
+        request=shapes.ClubReportSerializer,
+        responses={201: shapes.ClubReportSerializer, **errors(404)},
+    )
+    def post(self, request: Request, id: str) -> Response:
+        club = visiting(request, id).club
+        filed = reports.report(club, caller(request), **read(shapes.ClubReportSerializer, request.data))
+        return Response(shapes.ClubReportSerializer(filed).data, status=201)

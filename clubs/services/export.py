@@ -1,0 +1,80 @@
+"""A whole club as one JSON document, and a player's clubs in their own export."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services.export import document
+from clubs import limits
+from clubs.models import Announcement, Club, ResultSeat, ResultVersion
+from clubs.services import access
+from punkbase import batches
+
+Rows = Iterable[Mapping[str, Any]]
+
+
+def _results(club: Club) -> Rows:
+    """Each with its versions, of which the last is how it now stands."""
+    results = club.results.order_by("pk").values("pk", "status", "source", "played_at", "author")
+    for batch in batches.of(results):
+        versions = defaultdict(list)
+        fields = ("result", "number", "author", "reason", "status", "played_at", "seats", "created_at")
+        for version in ResultVersion.objects.filter(result__in=[row["pk"] for row in batch]).values(*fields):
+            versions[version["result"]].append(version)
+        for row in batch:
+            fields_of = {name: value for name, value in row.items() if name != "pk"}
+            yield {"id": row["pk"], **fields_of, "versions": versions[row["pk"]]}
+
+
+_sections: dict[str, Callable[[Club], Rows]] = {
+    "members": lambda club: club.members.order_by("pk").values(
+        "id", "name", "role", "created_at", "left_at", username=F("user__username")
+    ),
+    "announcements": lambda club: club.announcements.order_by("pk").values("author", "text", "created_at"),
+    "results": _results,
+}
+
+
+def register_section(name: str, rows: Callable[[Club], Rows]) -> None:
+    """Adds a list to a club's export. Read long lists in batches by key."""
+    _sections[name] = rows
+
+
+def export_club(club: Club, user: User) -> Iterator[bytes]:
+    access.require_organiser(club, user)
+    limits.EXPORTS.hit(user.pk)
+    fields = ("id", "name", "description", "private", "time_zone", "created_at")
+    about = {field: getattr(club, field) for field in fields}
+    head = {"format": "punk-club/1", "exported_at": timezone.now(), "club": about}
+    return document(head, ((name, rows(club)) for name, rows in _sections.items()))
+
+
+def _own(rows: QuerySet[Any], *fields: str, **renamed: F) -> Rows:
+    for row in batches.each(rows.order_by("pk").values("pk", *fields, **renamed)):
+        yield {name: value for name, value in row.items() if name != "pk"}
+
+
+# These hold only what is the player's own, so they are safe for clubs that the player has left.
+ACCOUNT_SECTIONS: dict[str, Callable[[User], Rows]] = {
+    "club_memberships": lambda user: _own(
+        user.memberships.all(), "club", "name", "role", "created_at", "claimed_at", "left_at"
+    ),
+    "club_games": lambda user: _own(
+        ResultSeat.objects.filter(member__user=user),
+        *("result", "place", "score", "forfeit"),
+        club=F("result__club"),
+        status=F("result__status"),
+        played_at=F("result__played_at"),
+    ),
+    "club_results_entered": lambda user: _own(
+        ResultVersion.objects.filter(author__user=user), "result", "number", "status", "reason", "created_at"
+    ),
+    "club_announcements": lambda user: _own(
+        Announcement.objects.filter(author__user=user), "club", "text", "created_at"
+    ),
+    "club_reports": lambda user: _own(user.club_reports.all(), "club", "details", "created_at", "settled_at"),
+}

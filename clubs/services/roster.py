@@ -1,0 +1,177 @@
+"""A club's list of members: adding to it, names and roles, and the ways out."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from clubs import limits, signals
+from clubs.models import Club, Member
+from clubs.services import access, names
+from clubs.services._changing import changing
+from notifications.services.sending import inboxes_changed, notify, withdraw
+from punkbase.errors import Conflict, Invalid
+from ratings.sheets import match_names, name_key
+
+_LIST_MARK = re.compile(r"^\s*(\d{1,4}([.)]|\t)|[-*•–]\s)\s*")
+_MOST_OTHER_KEYS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    new: list[Member]
+    known: list[Member]  # already in the club, and left as they were
+    look_alikes: dict[str, list[str]]  # for a new name, the earlier ones that may be the same person
+
+
+def add_member(club: Club, user: User, name: str) -> Member:
+    with changing(club, user) as (club, _organiser):
+        names.check_room(club)
+        member = Member(club=club)
+        names.assign(member, name)
+        member.save()
+    return member
+
+
+def split_list(text: str) -> list[str]:
+    """The names in a pasted list: one to a line, numbered or not, or all on one line with commas."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) == 1:
+        lines = re.split("[,;]", lines[0])
+    found = [name for line in lines if any(map(str.isalnum, name := _LIST_MARK.sub("", line).strip(" \t,;")))]
+    if not found:
+        raise Invalid(_("The list has no names."), code="bad_name")
+    if len(found) > limits.MOST_MEMBERS:
+        detail = _("A club can have at most %(most)d members, former ones included.")
+        raise Invalid(detail % {"most": limits.MOST_MEMBERS}, code="bad_name")
+    return found
+
+
+def add_list(club: Club, user: User, text: str) -> Added:
+    listed = split_list(text)
+    with changing(club, user) as (club, _organiser):
+        before = dict(club.members.values_list("pk", "name"))
+        members = list(dict.fromkeys(names.find_or_add(club, listed).values()))
+    new = [member for member in members if member.pk not in before]
+    matches = match_names([member.name for member in new], before.values())
+    alike = {name: others for name, others in matches.items() if others}
+    return Added(new, [member for member in members if member.pk in before], alike)
+
+
+def edit_member(club: Club, user: User, member_id: int, *, name: str = "", role: str = "") -> Member:
+    """Anyone may change their own name. The rest is for organisers."""
+    with changing(club, user, organiser=False) as (club, own):
+        if role or own.pk != member_id:
+            access.require_organiser(club, user)
+        member = access.find_member(club, member_id)
+        if name:
+            _rename(member, name)
+        if role:
+            set_role(member, role, by=user)
+    return member
+
+
+def _rename(member: Member, name: str) -> None:
+    earlier = member.name_key
+    names.assign(member, name)
+    if earlier not in (name_key(member.name), *member.other_keys):
+        member.other_keys = [*member.other_keys, earlier][-_MOST_OTHER_KEYS:]
+    member.anonymous = False
+    member.save()
+    signals.member_changed.send(Member, member=member)
+
+
+def set_role(member: Member, role: str, *, by: User | None = None) -> None:
+    """Under the club's lock."""
+    if role == member.role:
+        return
+    if role == Member.Role.MEMBER:
+        _check_not_last_organiser(member)
+    elif member.left_at or not (member.user and member.user.is_active):
+        raise Conflict(_("Only a present member with an account can be an organiser."), code="no_account")
+    member.role = role
+    member.save(update_fields=["role"])
+    if member.is_organiser and member.user != by:
+        notify([member.user_id], "club_organiser", subject=member.club.topic, replace=True)
+
+
+def _check_not_last_organiser(member: Member) -> None:
+    if member.is_organiser and not access.organisers(member.club).exclude(pk=member.user_id).exists():
+        detail = _("A club needs an organiser. Make someone else one first, or delete the club.")
+        raise Conflict(detail, code="last_organiser")
+
+
+def leave(club: Club, user: User) -> None:
+    with changing(club, user, organiser=False) as (club, own):
+        _send_off(own, removed=False)
+
+
+def remove(club: Club, user: User, member_id: int) -> None:
+    """Their results stay. No code lets them in again until an organiser restores them."""
+    with changing(club, user) as (club, own):
+        member = access.find_member(club, member_id)
+        if member.left_at is None and member != own:
+            notify([member.user_id], "club_removed", data={"club": club.name})
+        _send_off(member, removed=member != own)
+
+
+def _send_off(member: Member, *, removed: bool) -> None:
+    _check_not_last_organiser(member)
+    was_present = member.left_at is None
+    member.left_at, member.removed = member.left_at or timezone.now(), removed
+    member.role, member.claim_digest = Member.Role.MEMBER, ""
+    member.save()
+    if was_present:
+        signals.member_left.send(Member, member=member)
+        inboxes_changed([member.user_id])
+
+
+def restore(club: Club, user: User, member_id: int) -> Member:
+    """A name without an account is back at once. Someone with an account may join again, if they wish."""
+    with changing(club, user) as (club, _organiser):
+        member = access.find_member(club, member_id)
+        member.removed = False
+        if member.user_id is None:
+            member.left_at = None
+        member.save()
+    return member
+
+
+def unclaim(club: Club, user: User, member_id: int) -> Member:
+    """Takes the account off a member, who keeps the name and the games."""
+    with changing(club, user) as (club, _organiser):
+        member = access.find_member(club, member_id)
+        if (holder := member.user_id) is None:
+            return member
+        _check_not_last_organiser(member)
+        if member.left_at is None and holder != user.pk:
+            notify(holder, "club_removed", data={"club": club.name})
+        withdraw(club.topic, readers=holder)
+        # If the wrong account has already left, the name's real owner has not.
+        member.left_at, member.removed = None, False
+        member.user, member.claimed_at, member.role = None, None, Member.Role.MEMBER
+        member.save()
+        signals.member_changed.send(Member, member=member)
+    return member
+
+
+def anonymise(club: Club, user: User, member_id: int) -> Member:
+    with changing(club, user) as (club, _organiser):
+        member = access.find_member(club, member_id)
+        if member.user_id and member.left_at is None:
+            detail = _("A member with an account can change their own name, or close the account.")
+            raise Conflict(detail, code="has_account")
+        forget_name(member)
+        signals.member_changed.send(Member, member=member)
+    return member
+
+
+def forget_name(member: Member) -> None:
+    """Leaves nothing that says who the member was."""
+    if not member.anonymous:
+        names.assign_free(member, _("Anonymous %(number)d") % {"number": member.pk})
+    member.anonymous, member.other_keys, member.claim_digest = True, [], ""
+    member.user, member.claimed_at, member.role = None, None, Member.Role.MEMBER
+    member.save()
