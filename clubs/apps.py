@@ -9,6 +9,9 @@ class ClubsConfig(AppConfig):
     verbose_name = _("Clubs")
 
     def ready(self) -> None:
-        from clubs.services import access  # It needs the models, which load after this module.
+        # These need the models, which load after this module.
+        from clubs import receivers
+        from clubs.services import access
 
+        receivers.connect()
         topics.register("club", id_pattern="[A-Za-z0-9]{1,16}", may_watch=access.may_watch)

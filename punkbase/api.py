@@ -41,6 +41,12 @@ def errors(*statuses: int) -> dict[int, OpenApiResponse]:
     return {status: OpenApiResponse(ErrorSerializer, _MEANINGS[status]) for status in every}
 
 
+def read(shape: type[serializers.Serializer[Any]], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    serializer = shape(data=data, partial=partial)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
 class StrictIntegerField(serializers.IntegerField):
     """Refuses "3" and true, which DRF would read as numbers."""
 

@@ -1,4 +1,7 @@
 from django.utils.translation import gettext as _
+from typing import cast
+from rest_framework.request import Request
+from accounts.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -32,3 +35,8 @@ class _BearerScheme(OpenApiAuthenticationExtension):
 
     def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+def caller(request: Request) -> User:
+    """The user of a route that only lets those in who are signed in."""
+    return cast("User", request.user)

@@ -19,7 +19,8 @@ from clubs.services.access import Visit
 from punkbase.api import errors
 from punkbase.streaming import stream_response
 from punkbase.throttle import client_address
-from clubs.api.support import caller, read, visiting
+from accounts.api.auth import caller
+from punkbase.api import read
 
 
 def _shown(visit: Visit, status: int = 200) -> Response:
@@ -53,23 +54,23 @@ class ClubList(ListAPIView[Club]):
     def post(self, request: Request) -> Response:
         user = caller(request)
         settings = {"time_zone": user.time_zone or "UTC", **read(shapes.NewClubSerializer, request.data)}
-        return _shown(visiting(request, running.start_club(user, **settings).pk), 201)
+        return _shown(access.visit(running.start_club(user, **settings).pk, user), 201)
 
 
 class ClubDetail(APIView):
     @extend_schema(summary="A club", responses={200: shapes.ClubSerializer, **errors(404)})
     def get(self, request: Request, id: str) -> Response:
-        return _shown(visiting(request, id))
+        return _shown(access.visit(id, request.user))
 
     @_action("Change the club", shapes.ClubSettingsSerializer)
     def patch(self, request: Request, id: str) -> Response:
-        club = visiting(request, id).club
+        club = access.visit(id, request.user).club
         running.edit(club, caller(request), **read(shapes.ClubSettingsSerializer, request.data, partial=True))
-        return _shown(visiting(request, id))
+        return _shown(access.visit(id, request.user))
 
     @extend_schema(summary="Delete the club and all that it holds", responses={204: None, **errors(403, 404, 409)})
     def delete(self, request: Request, id: str) -> Response:
-        running.delete_club(visiting(request, id).club, caller(request))
+        running.delete_club(access.visit(id, request.user).club, caller(request))
         return Response(status=204)
 
 
@@ -78,13 +79,13 @@ class Join(APIView):
     def post(self, request: Request, id: str) -> Response:
         body = read(shapes.ClubJoinSerializer, request.data)
         joining.join(user=caller(request), address=client_address(request), club_id=id, **body)
-        return _shown(visiting(request, id))
+        return _shown(access.visit(id, request.user))
 
 
 class Leave(APIView):
     @_action("Leave; results stay")
     def post(self, request: Request, id: str) -> Response:
-        club = visiting(request, id).club
+        club = access.visit(id, request.user).club
         roster.leave(club, caller(request))
         return _shown(Visit(club, None))
 
@@ -92,8 +93,8 @@ class Leave(APIView):
 class ReplaceCode(APIView):
     @_action("Replace the joining code")
     def post(self, request: Request, id: str) -> Response:
-        running.replace_code(visiting(request, id).club, caller(request))
-        return _shown(visiting(request, id))
+        running.replace_code(access.visit(id, request.user).club, caller(request))
+        return _shown(access.visit(id, request.user))
 
 
 @extend_schema_view(
@@ -107,11 +108,11 @@ class Announcements(ListAPIView[Announcement]):
     ordering = "-pk"
 
     def get_queryset(self) -> QuerySet[Announcement]:
-        return visiting(self.request, self.kwargs["id"]).club.announcements.all()
+        return access.visit(self.kwargs["id"], self.request.user).club.announcements.all()
 
     @extend_schema(summary="Announce", responses={201: shapes.ClubAnnouncementSerializer, **errors(403, 404)})
     def post(self, request: Request, id: str) -> Response:
-        club = visiting(request, id).club
+        club = access.visit(id, request.user).club
         made = running.announce(club, caller(request), **read(shapes.ClubAnnouncementSerializer, request.data))
         return Response(shapes.ClubAnnouncementSerializer(made).data, status=201)
 
@@ -119,14 +120,14 @@ class Announcements(ListAPIView[Announcement]):
 class Retract(APIView):
     @extend_schema(summary="Delete an announcement", responses={204: None, **errors(403, 404)})
     def delete(self, request: Request, id: str, announcement: int) -> Response:
-        running.retract(visiting(request, id).club, caller(request), announcement)
+        running.retract(access.visit(id, request.user).club, caller(request), announcement)
         return Response(status=204)
 
 
 class Export(APIView):
     @extend_schema(summary="The whole club, for organisers", responses={200: OpenApiTypes.OBJECT, **errors(403, 404)})
     def get(self, request: Request, id: str) -> StreamingHttpResponse:
-        pieces = export.export_club(visiting(request, id).club, caller(request))
+        pieces = export.export_club(access.visit(id, request.user).club, request.user)
         return stream_response(request, pieces, "application/json", f"club-{id}.json")
 
 
@@ -137,6 +138,6 @@ class Report(APIView):
         responses={201: shapes.ClubReportSerializer, **errors(404)},
     )
     def post(self, request: Request, id: str) -> Response:
-        club = visiting(request, id).club
+        club = access.visit(id, request.user).club
         filed = reports.report(club, caller(request), **read(shapes.ClubReportSerializer, request.data))
         return Response(shapes.ClubReportSerializer(filed).data, status=201)

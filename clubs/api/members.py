@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from clubs.api import club_shapes as shapes
-from clubs.api.support import caller, read, visiting
+from accounts.api.auth import caller
+from punkbase.api import read
 from clubs.models import Member
 from clubs.services import access, joining, merging, roster
 from clubs.services.access import Visit
@@ -35,7 +36,7 @@ class MemberList(GenericAPIView[Member]):
         responses={200: shapes.ClubMemberSerializer(many=True), **errors(404)},
     )
     def get(self, request: Request, id: str) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         members = visit.club.members.select_related("user")
         if request.query_params.get("former") not in ("1", "true"):
             members = members.filter(left_at=None)
@@ -44,7 +45,7 @@ class MemberList(GenericAPIView[Member]):
 
     @_action("Add a member who has no account", shapes.NewClubMemberSerializer, 201)
     def post(self, request: Request, id: str) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         body = read(shapes.NewClubMemberSerializer, request.data)
         return _shown(visit, roster.add_member(visit.club, caller(request), **body), 201)
 
@@ -52,18 +53,18 @@ class MemberList(GenericAPIView[Member]):
 class MemberDetail(APIView):
     @extend_schema(summary="A member", responses={200: shapes.ClubMemberSerializer, **errors(404)})
     def get(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         return _shown(visit, access.find_member(visit.club, member))
 
     @_action("Change a member's name or role", shapes.ClubMemberChangeSerializer)
     def patch(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         body = read(shapes.ClubMemberChangeSerializer, request.data, partial=True)
         return _shown(visit, roster.edit_member(visit.club, caller(request), member, **body))
 
     @extend_schema(summary="Remove a member; results stay", responses={204: None, **errors(403, 404, 409)})
     def delete(self, request: Request, id: str, member: int) -> Response:
-        roster.remove(visiting(request, id).club, caller(request), member)
+        roster.remove(access.visit(id, request.user).club, caller(request), member)
         return Response(status=204)
 
 
@@ -74,14 +75,14 @@ class ClaimCode(APIView):
         responses={201: shapes.ClaimCodeSerializer, **errors(403, 404, 409)},
     )
     def post(self, request: Request, id: str, member: int) -> Response:
-        [(named, code)] = joining.issue_claim_codes(visiting(request, id).club, caller(request), [member])
+        [(named, code)] = joining.issue_claim_codes(access.visit(id, request.user).club, caller(request), [member])
         return Response(shapes.ClaimCodeSerializer({"code": code, "expires_at": named.claim_expires_at}).data, status=201)
 
 
 class Merge(APIView):
     @_action("Merge a duplicate into this member", shapes.ClubMergeSerializer)
     def post(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         duplicate = read(shapes.ClubMergeSerializer, request.data)["duplicate"]
         return _shown(visit, merging.merge(visit.club, caller(request), member, duplicate))
 
@@ -89,19 +90,19 @@ class Merge(APIView):
 class Unclaim(APIView):
     @_action("Take the account off this member")
     def post(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         return _shown(visit, roster.unclaim(visit.club, caller(request), member))
 
 
 class Anonymise(APIView):
     @_action("Erase the name of a member who has no account, or has left")
     def post(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         return _shown(visit, roster.anonymise(visit.club, caller(request), member))
 
 
 class Restore(APIView):
     @_action("Let a removed member back")
     def post(self, request: Request, id: str, member: int) -> Response:
-        visit = visiting(request, id)
+        visit = access.visit(id, request.user)
         return _shown(visit, roster.restore(visit.club, caller(request), member))

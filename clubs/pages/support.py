@@ -5,6 +5,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from accounts.models import User
+from punkbase.errors import NotSignedIn
 from clubs.services import access
 
 View = Callable[..., HttpResponseBase]
@@ -20,3 +24,20 @@ def club_page(view: View) -> View:
             return view(request, visit, **more)
 
     return visiting
+
+
+def signed_in(request: HttpRequest) -> User:
+    if isinstance(request.user, User):
+        return request.user
+    raise NotSignedIn(_("Sign in first."))
+
+
+def organiser(request: HttpRequest, visit: access.Visit) -> User:
+    """The caller, on a page that is only for organisers."""
+    access.require_organiser(visit.club, user := signed_in(request))
+    return user
+
+
+def code_url(request: HttpRequest, code: str) -> str:
+    """The link for a joining or claim code."""
+    return request.build_absolute_uri(reverse("clubs:join", query={"code": code}))

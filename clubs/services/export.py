@@ -44,9 +44,8 @@ def register_section(name: str, rows: Callable[[Club], Rows]) -> None:
     _sections[name] = rows
 
 
-def export_club(club: Club, user: User) -> Iterator[bytes]:
-    access.require_organiser(club, user)
-    limits.EXPORTS.hit(user.pk)
+def export_club(club: Club, user: access.Caller) -> Iterator[bytes]:
+    limits.EXPORTS.hit(access.require_organiser(club, user).pk)
     fields = ("id", "name", "description", "private", "time_zone", "created_at")
     about = {field: getattr(club, field) for field in fields}
     head = {"format": "punk-club/1", "exported_at": timezone.now(), "club": about}

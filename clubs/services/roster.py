@@ -159,13 +159,17 @@ def unclaim(club: Club, user: User, member_id: int) -> Member:
 
 def anonymise(club: Club, user: User, member_id: int) -> Member:
     with changing(club, user) as (club, _organiser):
-        member = access.find_member(club, member_id)
-        if member.user_id and member.left_at is None:
-            detail = _("A member with an account can change their own name, or close the account.")
-            raise Conflict(detail, code="has_account")
-        forget_name(member)
-        signals.member_changed.send(Member, member=member)
+        erase_name(member := access.find_member(club, member_id))
     return member
+
+
+def erase_name(member: Member) -> None:
+    """Under the club's lock."""
+    if member.user_id and member.left_at is None:
+        detail = _("A member with an account can change their own name, or close the account.")
+        raise Conflict(detail, code="has_account")
+    forget_name(member)
+    signals.member_changed.send(Member, member=member)
 
 
 def forget_name(member: Member) -> None:

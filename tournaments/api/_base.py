@@ -11,16 +11,6 @@ from tournaments.api.shapes import TournamentSerializer
 from tournaments.services import access
 
 
-def caller(request: Request) -> User:
-    return cast("User", request.user)
-
-
-def read(shape: type[Serializer[Any]], data: Any, *, partial: bool = False) -> dict[str, Any]:
-    serializer = shape(data=data, partial=partial)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 def answer(request: Request, tournament_id: str, status: int = 200) -> Response:
     shown = TournamentSerializer(access.find(tournament_id), context={"user": request.user})
     return Response(shown.data, status=status)

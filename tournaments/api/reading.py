@@ -13,7 +13,9 @@ from rest_framework.views import APIView
 from punkbase.api import Pagination, errors
 from punkbase.errors import NotSignedIn
 from tournaments.api import requests, shapes
-from tournaments.api._base import action, answer, caller, read
+from tournaments.api._base import action, answer
+from accounts.api.auth import caller
+from punkbase.api import read
 from tournaments.models import Announcement, Entry, Game, LogLine, Round, Tournament
 from tournaments.services import access, editing, notices
 

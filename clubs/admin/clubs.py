@@ -1,0 +1,107 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Announcement, Club, ClubReport, Member
+from clubs.services import reports, roster, running
+from clubs.services.locks import lock_club
+from punkbase.admin import FastAdmin, reason_action
+
+
+class _ActionsOnly(FastAdmin):
+    """Rows change only through actions, which take the club's lock and keep its rules."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """Nothing on the page can be edited."""
+
+
+def _make_private(request: Any, club: Club, reason: str) -> None:
+    running.apply(lock_club(club), request.user, private=True)
+
+
+def _clear_description(request: Any, club: Club, reason: str) -> None:
+    running.apply(lock_club(club), request.user, description="")
+
+
+def _delete(request: Any, club: Club, reason: str) -> None:
+    running.erase(lock_club(club))
+
+
+@admin.register(Club)
+class ClubAdmin(_ActionsOnly):
+    list_display = ("name", "private", "time_zone", "created_at")
+    list_filter = ("private",)
+    search_fields = ("name", "=id")
+    ordering = ("-created_at",)
+    fields = readonly_fields = ("name", "description", "private", "time_zone", "created_at")
+    actions = (
+        reason_action("make_private", _("Make private"), _make_private),
+        reason_action("clear_description", _("Clear the description"), _clear_description),
+        reason_action("delete_club", _("Delete the club"), _delete),
+    )
+
+
+def _locked(member: Member) -> Member:
+    lock_club(member.club_id)
+    member.refresh_from_db()
+    return member
+
+
+def _appoint(request: Any, member: Member, reason: str) -> None:
+    roster.set_role(_locked(member), Member.Role.ORGANISER)
+
+
+def _anonymise(request: Any, member: Member, reason: str) -> None:
+    roster.erase_name(_locked(member))
+
+
+@admin.register(Member)
+class MemberAdmin(_ActionsOnly):
+    list_display = ("name", "club", "user", "role", "left_at")
+    list_select_related = ("club", "user")
+    list_filter = ("role",)
+    search_fields = ("name", "club__name", "=user__username")
+    ordering = ("-id",)
+    fields = readonly_fields = ("name", "club", "user", "role", "created_at", "left_at", "removed", "anonymous")
+    actions = (
+        reason_action("appoint", _("Make an organiser"), _appoint),
+        reason_action("anonymise", _("Make anonymous"), _anonymise),
+    )
+
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        # The log would keep the name after it is erased.
+        return super().log_change(request, Member(pk=obj.pk, name=f"#{obj.pk}"), message)
+
+
+@admin.register(Announcement)
+class AnnouncementAdmin(_ActionsOnly):
+    list_display = ("__str__", "club", "created_at")
+    list_select_related = ("club",)
+    search_fields = ("club__name",)
+    ordering = ("-id",)
+    fields = readonly_fields = ("club", "author", "text", "created_at")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return FastAdmin.has_delete_permission(self, request, obj)
+
+
+def _settle(request: Any, filed: ClubReport, reason: str) -> None:
+    reports.settle(filed, reason)
+
+
+@admin.register(ClubReport)
+class ClubReportAdmin(_ActionsOnly):
+    list_display = ("__str__", "club", "reporter", "created_at", "settled_at")
+    list_select_related = ("club", "reporter")
+    ordering = ("-settled_at", "id")  # Those that wait come first.
+    fields = readonly_fields = ("club", "reporter", "details", "created_at", "settled_at", "verdict")
+    actions = (reason_action("settle", _("Mark as settled"), _settle),)

@@ -1,0 +1,110 @@
+import re
+
+import pytest
+from django.test import Client
+
+from clubs.models import Club
+from clubs.services import reports, roster, running
+from tests import factories
+from tests.clubs import factories as make
+
+pytestmark = pytest.mark.django_db
+
+
+def browser(user=None):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def test_going_public_takes_a_second_tick():
+    client, form = browser(factories.user()), {"name": "Petkom", "time_zone": "UTC"}
+    assert re.search(r'name="private"[^>]* checked', client.get("/clubs/new/").text)
+    assert "Tick this to make the club public" in client.post("/clubs/new/", form).text
+    client.post("/clubs/new/", {**form, "private": "on"})
+    url = f"{Club.objects.get().get_absolute_url()}manage/"
+    client.post(url, form)
+    assert Club.objects.get().private
+    client.post(url, {**form, "understood": "on"})
+    assert not Club.objects.get().private
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Marko Petrović\r\n\r\n Ana  Ilić \nmarko petrović",
+        "1. Marko Petrović\n2) Ana Ilić,",
+        "1\tMarko\tPetrović\n2\tAna\tIlić\n",
+        "\ufeff- Marko Petrović\n• Ana\u00a0Ilic\u0301",
+        "Marko Petrović, Ana Ilić",
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_pasted(text):
+    club = make.club()
+    added = roster.add_list(club, make.organiser(club).user, text)
+    assert [member.name for member in added.new] == ["Marko Petrović", "Ana Ilić"]
+
+
+def test_a_pasted_list_names_duplicates_and_keeps_a_refused_text():
+    club = make.member(make.club(), "Marko Petrović").club
+    client, url = browser(make.organiser(club).user), f"/clubs/{club.pk}/members/"
+    page = client.post(url, {"names": "marko petrović\nMarko Petrovic\nAna"}, follow=True).text
+    for notice in ("2 members were added", "Already in the club: Marko Petrović", "Marko Petrovic / Marko Petrović"):
+        assert notice in page
+    page = client.post(url, {"names": "Jovan\n" + "x" * 61}).text
+    assert "too long for a name" in page
+    assert "Jovan" in page
+    assert club.members.count() == 4
+    assert "Ana" not in client.get(url, {"q": "petrovic"}).text
+
+
+def test_opening_a_cards_link_uses_nothing_up():
+    marko = make.member(make.club(), "Marko Petrović")
+    cards = browser(make.organiser(marko.club).user).post(f"/clubs/{marko.club_id}/cards/", {"member": marko.pk})
+    [link] = re.findall(r'value="http://testserver([^"]+)"', cards.text)
+    assert "Marko Petrović" in browser().get(link).text
+    client = browser(factories.user())
+    assert "That is me" in client.get(link).text
+    assert client.post(link).url == marko.club.get_absolute_url()
+    assert "wrong, used or out of date" in browser().get(link).text
+
+
+def test_outsiders_of_a_public_club_see_names_but_no_accounts_or_organisers_pages():
+    club = make.club(factories.user("tajni_nalog"), private=False, description="<script>x</script>")
+    own, client = make.organiser(club), browser(factories.user())
+    running.announce(club, own.user, "Friday")
+    for path in ("", "?part=1", "members/"):
+        page = client.get(f"/clubs/{club.pk}/{path}").text
+        assert own.name in page
+        assert not any(secret in page for secret in ("tajni_nalog", club.code, "<script>x"))
+    for path in ("manage", "invite", "cards", "announcements", "export", "delete", f"members/{own.pk}/edit"):
+        assert client.get(f"/clubs/{club.pk}/{path}/").status_code == 403
+
+
+def test_the_list_has_public_clubs_and_ones_own():
+    own = make.club(name="Moj klub")
+    make.club(name="Tuđi klub")
+    make.club(name="Javni klub", private=False)
+    page = browser(make.organiser(own).user).get("/clubs/").text
+    assert [name in page for name in ("Moj klub", "Javni klub", "Tuđi klub")] == [True, True, False]
+
+
+def test_an_admin_rescues_hides_and_deletes_a_club():
+    club, staff = make.club(private=False), browser(factories.user(is_staff=True, is_superuser=True))
+    heir, child = make.member(club, user=True), make.member(club, "Mali Perica")
+    filed = reports.report(club, heir.user, "Spam")
+    announcement = running.announce(club, make.organiser(club).user, "Spam")
+
+    def act(row, action):
+        url = f"/admin/clubs/{row._meta.model_name}/"
+        assert staff.get(url, {"q": "a"}).status_code == staff.get(f"{url}{row.pk}/change/").status_code == 200
+        staff.post(url, {"action": action, "_selected_action": row.pk, "reason": "Asked", "post": "yes"})
+        return type(row).objects.filter(pk=row.pk).first()
+
+    assert act(heir, "appoint").is_organiser
+    assert act(child, "anonymise").anonymous
+    assert act(filed, "settle").verdict == "Asked"
+    assert act(announcement, "delete_selected") is None
+    assert act(club, "make_private").private
+    assert act(club, "delete_club") is None
