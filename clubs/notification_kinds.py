@@ -63,7 +63,9 @@ for kind in (
     Kind(
         name="club_claimed",
         label=gettext_lazy("Someone claims a name in a club that you organise"),
-        text=lambda facts: gettext("%(account)s has claimed the name %(name)s in %(club)s.") % _newcomer(facts),
+        text=lambda facts: (
+            gettext("%(account)s has claimed the name %(name)s in %(club)s.") % _newcomer(facts)
+        ),
         url=_member_url,
         still_true=_newcomer_stays,
     ),

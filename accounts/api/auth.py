@@ -1,7 +1,6 @@
-from django.utils.translation import gettext as _
 from typing import cast
-from rest_framework.request import Request
-from accounts.models import User
+
+from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed

@@ -1,0 +1,3 @@
+from clubs.admin import clubs
+
+__all__ = ["clubs"]

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -71,7 +70,16 @@ class MemberAdmin(_ActionsOnly):
     list_filter = ("role",)
     search_fields = ("name", "club__name", "=user__username")
     ordering = ("-id",)
-    fields = readonly_fields = ("name", "club", "user", "role", "created_at", "left_at", "removed", "anonymous")
+    fields = readonly_fields = (
+        "name",
+        "club",
+        "user",
+        "role",
+        "created_at",
+        "left_at",
+        "removed",
+        "anonymous",
+    )
     actions = (
         reason_action("appoint", _("Make an organiser"), _appoint),
         reason_action("anonymise", _("Make anonymous"), _anonymise),

@@ -41,7 +41,9 @@ class ClubSettingsSerializer(serializers.Serializer[Any]):
     name = _name()
     private = StrictBooleanField(default=False)
     time_zone = StrictCharField(max_length=64, required=False)
-    description = StrictCharField(max_length=limits.MOST_DESCRIPTION_LETTERS, required=False, allow_blank=True)
+    description = StrictCharField(
+        max_length=limits.MOST_DESCRIPTION_LETTERS, required=False, allow_blank=True
+    )
 
 
 class NewClubSerializer(ClubSettingsSerializer):

@@ -7,20 +7,18 @@ from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.auth import caller
 from clubs.api import club_shapes as shapes
 from clubs.models import Announcement, Club
 from clubs.services import access, export, joining, reports, roster, running
 from clubs.services.access import Visit
-from punkbase.api import errors
+from punkbase.api import errors, read
 from punkbase.streaming import stream_response
 from punkbase.throttle import client_address
-from accounts.api.auth import caller
-from punkbase.api import read
 
 
 def _shown(visit: Visit, status: int = 200) -> Response:
@@ -49,7 +47,9 @@ class ClubList(ListAPIView[Club]):
         return access.visible_clubs(self.request.user)
 
     @extend_schema(
-        summary="Start a club", request=shapes.NewClubSerializer, responses={201: shapes.ClubSerializer, **errors(403)}
+        summary="Start a club",
+        request=shapes.NewClubSerializer,
+        responses={201: shapes.ClubSerializer, **errors(403)},
     )
     def post(self, request: Request) -> Response:
         user = caller(request)
@@ -68,7 +68,9 @@ class ClubDetail(APIView):
         running.edit(club, caller(request), **read(shapes.ClubSettingsSerializer, request.data, partial=True))
         return _shown(access.visit(id, request.user))
 
-    @extend_schema(summary="Delete the club and all that it holds", responses={204: None, **errors(403, 404, 409)})
+    @extend_schema(
+        summary="Delete the club and all that it holds", responses={204: None, **errors(403, 404, 409)}
+    )
     def delete(self, request: Request, id: str) -> Response:
         running.delete_club(access.visit(id, request.user).club, caller(request))
         return Response(status=204)
@@ -113,7 +115,9 @@ class Announcements(ListAPIView[Announcement]):
     @extend_schema(summary="Announce", responses={201: shapes.ClubAnnouncementSerializer, **errors(403, 404)})
     def post(self, request: Request, id: str) -> Response:
         club = access.visit(id, request.user).club
-        made = running.announce(club, caller(request), **read(shapes.ClubAnnouncementSerializer, request.data))
+        made = running.announce(
+            club, caller(request), **read(shapes.ClubAnnouncementSerializer, request.data)
+        )
         return Response(shapes.ClubAnnouncementSerializer(made).data, status=201)
 
 
@@ -125,7 +129,9 @@ class Retract(APIView):
 
 
 class Export(APIView):
-    @extend_schema(summary="The whole club, for organisers", responses={200: OpenApiTypes.OBJECT, **errors(403, 404)})
+    @extend_schema(
+        summary="The whole club, for organisers", responses={200: OpenApiTypes.OBJECT, **errors(403, 404)}
+    )
     def get(self, request: Request, id: str) -> StreamingHttpResponse:
         pieces = export.export_club(access.visit(id, request.user).club, request.user)
         return stream_response(request, pieces, "application/json", f"club-{id}.json")

@@ -2,20 +2,18 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from clubs.api import club_shapes as shapes
 from accounts.api.auth import caller
-from punkbase.api import read
+from clubs.api import club_shapes as shapes
 from clubs.models import Member
 from clubs.services import access, joining, merging, roster
 from clubs.services.access import Visit
-from punkbase.api import errors
+from punkbase.api import errors, read
 
 
 def _shown(visit: Visit, member: Member, status: int = 200) -> Response:
@@ -40,7 +38,9 @@ class MemberList(GenericAPIView[Member]):
         members = visit.club.members.select_related("user")
         if request.query_params.get("former") not in ("1", "true"):
             members = members.filter(left_at=None)
-        shown = shapes.ClubMemberSerializer(self.paginate_queryset(members), many=True, context={"visit": visit})
+        shown = shapes.ClubMemberSerializer(
+            self.paginate_queryset(members), many=True, context={"visit": visit}
+        )
         return self.get_paginated_response(shown.data)
 
     @_action("Add a member who has no account", shapes.NewClubMemberSerializer, 201)
@@ -75,8 +75,12 @@ class ClaimCode(APIView):
         responses={201: shapes.ClaimCodeSerializer, **errors(403, 404, 409)},
     )
     def post(self, request: Request, id: str, member: int) -> Response:
-        [(named, code)] = joining.issue_claim_codes(access.visit(id, request.user).club, caller(request), [member])
-        return Response(shapes.ClaimCodeSerializer({"code": code, "expires_at": named.claim_expires_at}).data, status=201)
+        [(named, code)] = joining.issue_claim_codes(
+            access.visit(id, request.user).club, caller(request), [member]
+        )
+        return Response(
+            shapes.ClaimCodeSerializer({"code": code, "expires_at": named.claim_expires_at}).data, status=201
+        )
 
 
 class Merge(APIView):

@@ -59,7 +59,9 @@ class CodeForm(ServiceForm):
     code = forms.CharField(
         label=_("The code on your card"),
         max_length=64,
-        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}),
+        widget=forms.TextInput(
+            {"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}
+        ),
     )
 
     refusal_fields = {"wrong_code": "code"}
@@ -81,7 +83,9 @@ class AnnouncementForm(ServiceForm):
 
 
 class DeleteForm(ServiceForm):
-    name = forms.CharField(label=_("Type the club's name to delete it"), widget=forms.TextInput({"autocomplete": "off"}))
+    name = forms.CharField(
+        label=_("Type the club's name to delete it"), widget=forms.TextInput({"autocomplete": "off"})
+    )
 
 
 class ReportForm(ServiceForm):

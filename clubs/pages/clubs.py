@@ -26,7 +26,9 @@ def club_list(request: HttpRequest) -> HttpResponse:
     public = access.visible_clubs(None).filter(name__icontains=search)
     page = paging.page(request, public.order_by("name", "id"), 30)
     own = access.memberships(request.user).select_related("club").order_by("club__name")
-    return render(request, "clubs/list.html", {"own": own, "public": page.rows, "search": search, **page.links})
+    return render(
+        request, "clubs/list.html", {"own": own, "public": page.rows, "search": search, **page.links}
+    )
 
 
 @with_user
@@ -61,7 +63,9 @@ def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_notices(request):
             roster.leave(visit.club, signed_in(request))
-            messages.success(request, _("You are no longer a member of %(club)s.") % {"club": visit.club.name})
+            messages.success(
+                request, _("You are no longer a member of %(club)s.") % {"club": visit.club.name}
+            )
             return redirect("clubs:list")
         return redirect(request.path)
     return render(request, "clubs/leave.html", {"visit": visit})

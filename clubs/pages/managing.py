@@ -25,7 +25,9 @@ def manage(request: HttpRequest, visit: Visit) -> HttpResponse:
     form = SettingsForm(posted(request), initial={name: getattr(visit.club, name) for name in _SETTINGS})
     if form.is_valid():
         with form.showing_refusals() as data:
-            running.edit(visit.club, user, **{name: data[name] for name in _SETTINGS if name in form.changed_data})
+            running.edit(
+                visit.club, user, **{name: data[name] for name in _SETTINGS if name in form.changed_data}
+            )
             messages.success(request, _("Saved."))
             return redirect(request.path)
     return form_page(request, "clubs/manage.html", {"visit": visit, "tab": "manage", "form": form})

@@ -13,7 +13,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from clubs import limits
-from clubs.models import Member
 from clubs.pages.club_forms import MemberListForm, MemberNameForm
 from clubs.pages.support import club_page, code_url, organiser, signed_in
 from clubs.services import access, joining, merging, roster
@@ -45,7 +44,9 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
     page = paging.page(request, rows.select_related("user").order_by("name_key", "pk"), _PAGE)
     context = {"form": form, "members": page.rows, "count": len(everyone), "former": former, "search": search}
     context["has_former"] = former or visit.club.members.exclude(left_at=None).exists()
-    return form_page(request, "clubs/members.html", {"visit": visit, "tab": "members", **context, **page.links})
+    return form_page(
+        request, "clubs/members.html", {"visit": visit, "tab": "members", **context, **page.links}
+    )
 
 
 def _tell_added(request: HttpRequest, added: roster.Added) -> None:
@@ -55,9 +56,14 @@ def _tell_added(request: HttpRequest, added: roster.Added) -> None:
     if present := [member.name for member in added.known if member.left_at is None]:
         messages.info(request, _("Already in the club: %(names)s") % {"names": _some(present)})
     if former := [member.name for member in added.known if member.left_at]:
-        messages.info(request, _("Among the former members, where you can let them back: %(names)s") % {"names": _some(former)})
+        messages.info(
+            request,
+            _("Among the former members, where you can let them back: %(names)s") % {"names": _some(former)},
+        )
     if pairs := [f"{name} / {others[0]}" for name, others in added.look_alikes.items()]:
-        messages.info(request, _("These look alike. Merge any that are one person: %(names)s") % {"names": _some(pairs)})
+        messages.info(
+            request, _("These look alike. Merge any that are one person: %(names)s") % {"names": _some(pairs)}
+        )
 
 
 def _some(names: list[str]) -> str:
@@ -65,7 +71,9 @@ def _some(names: list[str]) -> str:
 
 
 def _numbers(texts: Iterable[str]) -> list[int]:
-    return [int(text) for text in dict.fromkeys(texts) if text.isascii() and text.isdigit() and len(text) < 18]
+    return [
+        int(text) for text in dict.fromkeys(texts) if text.isascii() and text.isdigit() and len(text) < 18
+    ]
 
 
 @never_cache
@@ -77,7 +85,9 @@ def cards(request: HttpRequest, visit: Visit) -> HttpResponse:
             if not (chosen := _numbers(request.POST.getlist("member"))):
                 raise Invalid(_("Choose at least one member."))
             issued = joining.issue_claim_codes(visit.club, user, chosen)
-            made = [{"member": member, "code": code, "link": code_url(request, code)} for member, code in issued]
+            made = [
+                {"member": member, "code": code, "link": code_url(request, code)} for member, code in issued
+            ]
             address = request.build_absolute_uri(reverse("clubs:join"))
             return render(request, "clubs/cards.html", {**context, "cards": made, "address": address})
         return redirect(request.path)

@@ -3,13 +3,13 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
-from django.utils import timezone
-
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
+
 from accounts.models import User
-from punkbase.errors import NotSignedIn
 from clubs.services import access
+from punkbase.errors import NotSignedIn
 
 View = Callable[..., HttpResponseBase]
 

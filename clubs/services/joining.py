@@ -111,7 +111,14 @@ def join(code: str, user: User, address: str, *, club_id: str | None = None, nam
         member = _claim(invited.member, user, own) if invited.member else _enrol(club, user, own, name)
         signals.member_changed.send(Member, member=member)
         kind = "club_claimed" if invited.member else "club_joined"
-        notify(access.organisers(club), kind, subject=club.topic, data={"member": member.pk}, key=f"{member.pk}:{user.pk}", people={"by": user})
+        notify(
+            access.organisers(club),
+            kind,
+            subject=club.topic,
+            data={"member": member.pk},
+            key=f"{member.pk}:{user.pk}",
+            people={"by": user},
+        )
         inboxes_changed(user)
         broadcast.nudge(club.topic)
     return member
@@ -120,7 +127,9 @@ def join(code: str, user: User, address: str, *, club_id: str | None = None, nam
 def _check_welcome(club: Club, user: User, own: Member | None) -> None:
     check_may_belong(user)
     # One sentence for both, since nobody is told that they are blocked.
-    if (own and own.removed) or Block.objects.filter(blocked=user, blocker__in=access.organisers(club)).exists():
+    if (own and own.removed) or Block.objects.filter(
+        blocked=user, blocker__in=access.organisers(club)
+    ).exists():
         raise Forbidden(_("You can't join this club. Ask one of its organisers."), code="not_welcome")
 
 

@@ -53,7 +53,9 @@ def absorb(kept: Member, duplicate: Member) -> None:
 
 
 def _move_versions(kept: Member, duplicate: Member) -> None:
-    versions = ResultVersion.objects.filter(result__club=kept.club_id, seats__contains=[{"member": duplicate.pk}])
+    versions = ResultVersion.objects.filter(
+        result__club=kept.club_id, seats__contains=[{"member": duplicate.pk}]
+    )
     for batch in batches.of(versions.only("seats").order_by("pk")):
         for version in batch:
             for seat in version.seats:

@@ -15,7 +15,7 @@ from notifications.services.sending import inboxes_changed, notify, withdraw
 from punkbase.errors import Conflict, Invalid
 from ratings.sheets import match_names, name_key
 
-_LIST_MARK = re.compile(r"^\s*(\d{1,4}([.)]|\t)|[-*•–]\s)\s*")
+_LIST_MARK = re.compile(r"^[\s\ufeff]*(\d{1,4}([.)]|\t)|[-*•–]\s)\s*")
 _MOST_OTHER_KEYS = 50
 
 

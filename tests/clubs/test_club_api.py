@@ -63,7 +63,9 @@ def test_the_founder_is_the_first_organiser_and_alone_gets_the_code():
     assert "code" not in api().get(url).json()
 
     def listed(user):
-        return [(m["name"], m["username"], m["role"]) for m in api(user).get(f"{url}members/").json()["results"]]
+        return [
+            (m["name"], m["username"], m["role"]) for m in api(user).get(f"{url}members/").json()["results"]
+        ]
 
     assert listed(friend) == [("osnivac", "osnivac", "organiser"), ("Ana Ilić", friend.username, "member")]
     assert listed(factories.user()) == [("osnivac", None, "organiser"), ("Ana Ilić", None, "member")]
@@ -71,7 +73,14 @@ def test_the_founder_is_the_first_organiser_and_alone_gets_the_code():
 
 
 @pytest.mark.parametrize(
-    "body", [{}, {"name": "\u200b"}, {"name": "x" * 61}, {"name": "a", "time_zone": "Mars"}, {"name": "a", "private": 1}]
+    "body",
+    [
+        {},
+        {"name": "\u200b"},
+        {"name": "x" * 61},
+        {"name": "a", "time_zone": "Mars"},
+        {"name": "a", "private": 1},
+    ],
 )
 def test_a_bad_club_is_refused(body):
     assert api(factories.user()).post("/api/v1/clubs/", body).status_code == 400
@@ -127,7 +136,9 @@ def test_a_newcomer_may_claim_a_name_until_they_have_games_of_their_own(desk):
     assert desk.club.members.count() == 3
     make.result(desk.club, [old, desk.own, make.member(desk.club)])
     code = desk.code_for(older)
-    assert refusal(desk.join(user, code)) == refusal(desk.join(desk.own.user, code)) == (409, "already_member")
+    assert (
+        refusal(desk.join(user, code)) == refusal(desk.join(desk.own.user, code)) == (409, "already_member")
+    )
 
 
 def test_the_joining_code_takes_over_nobodys_name(desk):
@@ -169,7 +180,10 @@ def test_the_last_organiser_has_no_way_to_vanish(desk):
         desk.api.post(desk.on(desk.own, "unclaim")),
     ):
         assert refusal(response) == (409, "last_organiser")
-    assert refusal(desk.api.patch(desk.on(make.member(desk.club)), {"role": "organiser"})) == (409, "no_account")
+    assert refusal(desk.api.patch(desk.on(make.member(desk.club)), {"role": "organiser"})) == (
+        409,
+        "no_account",
+    )
     desk.api.patch(desk.on(make.member(desk.club, user=True)), {"role": "organiser"})
     assert desk.api.post(f"{desk.url}leave/").status_code == 200
 

@@ -50,7 +50,11 @@ def test_a_pasted_list_names_duplicates_and_keeps_a_refused_text():
     club = make.member(make.club(), "Marko Petrović").club
     client, url = browser(make.organiser(club).user), f"/clubs/{club.pk}/members/"
     page = client.post(url, {"names": "marko petrović\nMarko Petrovic\nAna"}, follow=True).text
-    for notice in ("2 members were added", "Already in the club: Marko Petrović", "Marko Petrovic / Marko Petrović"):
+    for notice in (
+        "2 members were added",
+        "Already in the club: Marko Petrović",
+        "Marko Petrovic / Marko Petrović",
+    ):
         assert notice in page
     page = client.post(url, {"names": "Jovan\n" + "x" * 61}).text
     assert "too long for a name" in page
@@ -61,7 +65,9 @@ def test_a_pasted_list_names_duplicates_and_keeps_a_refused_text():
 
 def test_opening_a_cards_link_uses_nothing_up():
     marko = make.member(make.club(), "Marko Petrović")
-    cards = browser(make.organiser(marko.club).user).post(f"/clubs/{marko.club_id}/cards/", {"member": marko.pk})
+    cards = browser(make.organiser(marko.club).user).post(
+        f"/clubs/{marko.club_id}/cards/", {"member": marko.pk}
+    )
     [link] = re.findall(r'value="http://testserver([^"]+)"', cards.text)
     assert "Marko Petrović" in browser().get(link).text
     client = browser(factories.user())
@@ -98,7 +104,9 @@ def test_an_admin_rescues_hides_and_deletes_a_club():
 
     def act(row, action):
         url = f"/admin/clubs/{row._meta.model_name}/"
-        assert staff.get(url, {"q": "a"}).status_code == staff.get(f"{url}{row.pk}/change/").status_code == 200
+        assert (
+            staff.get(url, {"q": "a"}).status_code == staff.get(f"{url}{row.pk}/change/").status_code == 200
+        )
         staff.post(url, {"action": action, "_selected_action": row.pk, "reason": "Asked", "post": "yes"})
         return type(row).objects.filter(pk=row.pk).first()
 

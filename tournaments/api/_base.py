@@ -1,11 +1,9 @@
-from typing import Any, cast
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
-from accounts.models import User
 from punkbase.api import errors
 from tournaments.api.shapes import TournamentSerializer
 from tournaments.services import access

@@ -5,10 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from punkbase.api import errors
-from tournaments.api._base import action, answer
 from accounts.api.auth import caller
-from punkbase.api import read
+from punkbase.api import errors, read
+from tournaments.api._base import action, answer
 from tournaments.api.requests import (
     AdjustmentSerializer,
     CoOrganiserSerializer,

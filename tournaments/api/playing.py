@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from tournaments.api._base import action, answer
 from accounts.api.auth import caller
 from punkbase.api import read
+from tournaments.api._base import action, answer
 from tournaments.api.requests import JoinTournamentSerializer
 from tournaments.services import entries
 

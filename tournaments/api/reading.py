@@ -10,12 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from punkbase.api import Pagination, errors
+from accounts.api.auth import caller
+from punkbase.api import Pagination, errors, read
 from punkbase.errors import NotSignedIn
 from tournaments.api import requests, shapes
 from tournaments.api._base import action, answer
-from accounts.api.auth import caller
-from punkbase.api import read
 from tournaments.models import Announcement, Entry, Game, LogLine, Round, Tournament
 from tournaments.services import access, editing, notices
 
