@@ -78,7 +78,7 @@ class Socket(asyncio.Protocol):
         self._write(_TEXT, orjson.dumps(message))
 
     def _write(self, kind: int, payload: bytes) -> None:
-        if not self.transport.is_closing():
+        if not (self.closed.done() or self.transport.is_closing()):
             self.transport.write(
                 bytes([kind, 0x80 | len(payload), 0, 0, 0, 0]) + payload
             )  # masked with zeros

@@ -1,6 +1,5 @@
 """uvicorn's WebSocket protocol, with a limit on floods and a way to send a message without waking a task."""
 
-import time
 from struct import pack
 from typing import Any, cast
 
@@ -12,8 +11,8 @@ from punkbase.callers import SOCKETS, Caller
 
 _WHOLE_TEXT = 0x81
 _SLICE_BYTES = 2048
-# Answering a message takes about three times as long as parsing it.
-_WHOLE_COST = 4
+# The CPU time of answering a message, and of parsing a byte of the smallest frames. Timing each costs more.
+_READ_SECONDS, _BYTE_SECONDS = 0.0001, 0.000002
 # This far past their budget, a caller loses each connection on which they send anything more.
 _FLOOD_SECONDS = 5
 
@@ -33,9 +32,9 @@ class PromptProtocol(WebSocketsSansIOProtocol):
         for start in range(0, len(data), _SLICE_BYTES):
             if self.transport.is_closing():
                 return
-            started = time.thread_time()
-            super().data_received(data[start : start + _SLICE_BYTES])
-            SOCKETS.charge(caller.name, (time.thread_time() - started) * _WHOLE_COST)
+            part = data[start : start + _SLICE_BYTES]
+            super().data_received(part)
+            SOCKETS.charge(caller.name, _READ_SECONDS + len(part) * _BYTE_SECONDS)
             if SOCKETS.wait(caller.name) > _FLOOD_SECONDS:
                 self.transport.abort()
 

@@ -29,8 +29,8 @@ def run(listener: socket.socket) -> None:
     # A thread takes the interpreter back after every query. By default, that could cost it 5 ms each time.
     sys.setswitchinterval(0.001)
     # Both are nicer than this process, so that moves come first when the cores are full.
-    pages = ChildHandler("pages", niceness=2, without=[listener])
-    slow = ChildHandler("slow work", niceness=7, without=[listener])
+    pages = ChildHandler("pages", niceness=5, without=[listener])
+    slow = ChildHandler("slow work", niceness=8, without=[listener])
     collect_by_the_clock()
     config = uvicorn.Config(
         assemble(pages, slow),
