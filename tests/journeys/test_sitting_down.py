@@ -118,3 +118,30 @@ def test_an_opponent_resigns_and_takes_back_a_rematch(site, open_page):
     visitor.locator("[name=password]").fill(PASSWORD)
     visitor.keyboard.press("Enter")
     expect(visitor).to_have_url(re.compile(re.escape(replay)))
+
+
+def test_a_guest_is_blocked_at_one_table_and_signs_in_at_another(site, open_page):
+    host, account = site.sign_up(), site.sign_up()
+    waiting, slow = open_table(host, 3, move_seconds=86400), open_table(host, 2, move_seconds=86400)
+    page = open_page(f"/tables/{waiting}/", phone=True)
+    page.get_by_role("button", name="Join as a guest").tap()
+    expect(page.locator("#waiting-seats strong")).to_have_count(2)
+    guest = page.locator("#waiting-seats strong").last.inner_text()
+
+    assert host.post("account/blocks/", json={"username": guest}).is_success
+    expect(page.locator(".toast")).to_contain_text("You no longer have a seat")
+    expect(page.locator("#waiting-seats strong")).to_have_count(1)
+
+    assert host.delete(f"account/blocks/{guest}/").is_success
+    page.goto(f"/tables/{slow}/")
+    page.get_by_role("button", name="Take a seat").tap()
+    hand = hand_for(page, 1)
+    page.get_by_role("button", name="Menu").tap()
+    page.get_by_role("link", name="Sign in").tap()
+    page.get_by_label("Username").fill(account.username)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").tap()
+    assert hand_for(page, 1) == hand
+    expect(page.locator(".seat.you .seat-name")).to_have_text(account.username)
+    page.goto(page.get_by_role("link", name="Rules of this game").get_attribute("href"))
+    expect(page.get_by_role("heading", name="With 2 players")).to_be_visible()
