@@ -23,6 +23,7 @@ PURE = [
     "games.bots",
     "games.duel",
     "games.engine",
+    "games.possible",
     "games.results",
     "punksite.launcher",
     "ratings.formula",
