@@ -1,5 +1,8 @@
-from clubs.services import account_changes
+from clubs.services import account_changes, reviewing
 from punkbase.jobs import job
+from punkbase.tasks import task
+
+task("clubs.confirm_undisputed", every=60)(reviewing.confirm_undisputed)
 
 
 @job("clubs.see_off")

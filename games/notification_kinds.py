@@ -1,7 +1,7 @@
 """What players are told about their tables."""
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import F, OuterRef, Subquery
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -9,12 +9,13 @@ from django.utils.translation import gettext_lazy
 from accounts.models import User
 from games.models import Seat, Table
 from games.pace import is_slow
+from games.services import visibility
 from notifications import kinds
 from notifications.kinds import Facts, Kind
 
 
 def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
-    """The public ones and the reader's own, each with its turn and with how the reader's seat stands."""
+    """Those that the reader may see, each with its turn and with how the reader's seat stands."""
     own = Seat.objects.filter(table=OuterRef("pk"), user=reader)
     others = Seat.objects.filter(table=OuterRef("pk")).exclude(user=reader).order_by("id")
     tables = Table.objects.filter(
@@ -26,7 +27,7 @@ def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
         turn=F("live__turn"),
         waiting=F("live__waiting"),
     )
-    visible = tables.filter(Q(key="") | Q(seat_forfeit__isnull=False))
+    visible = tables.filter(visibility.visible(reader.pk))
     return {table.id: table for table in visible.defer("seed")}
 
 

@@ -1,8 +1,8 @@
 """Whether the rules can end a game with given scores. Standard library and the engine's rules only.
 
-Every trick takes one card out of the game, to a player's pile or to the side. So the scores must be piles that
-the deck can supply within the game's tricks. Which cards lost each trick is not worked out, so a real game is
-never called impossible, though an impossible one might pass.
+Every trick takes one card out of the game, to a player's pile or to the side. So the scores must be piles
+that the deck can supply within the game's tricks. Which cards lost each trick is not worked out, so a real
+game is never called impossible, though an impossible one might pass.
 """
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -81,16 +82,16 @@ class NewTableForm(ServiceForm):
             for variant in self.fields["variant"].queryset  # type: ignore[attr-defined]
         }
 
-    def open(self, user: User) -> Table | None:
+    def open(self, user: User, open_table: Callable[..., Table] = tables.open_table) -> Table | None:
         """The new table, or None with the cause among the form's errors."""
         with self.showing_refusals() as chosen:
-            return tables.open_table(
+            return open_table(
                 user,
                 chosen["variant"],
                 chosen["players"],
                 bots=[chosen["level"]] * chosen["bots"],
                 move_seconds=chosen["move_seconds"],
                 rated=None if chosen.get("rated") else False,
-                private=chosen["private"],
+                private=chosen.get("private", False),
             )
         return None

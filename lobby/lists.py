@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from accounts.models import User
 from accounts.services.blocks import blocked_between
 from games.models import Seat, Table
+from games.services import visibility
 from lobby.matching import open_tables
 
 _MOST_OPEN, _MOST_TO_WATCH, _MOST_OWN = 30, 8, 40
@@ -45,5 +46,5 @@ def tables_to_join(user: Any) -> list[Table]:
 
 
 def tables_to_watch() -> list[Table]:
-    playing = Table.objects.filter(status=Table.Status.PLAYING, key="").order_by("-created_at")
+    playing = Table.objects.filter(visibility.public(), status=Table.Status.PLAYING).order_by("-created_at")
     return list(_with_seats(playing)[:_MOST_TO_WATCH])

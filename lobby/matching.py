@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Table
 from games.models.tables import DEFAULT_MOVE_SECONDS, deserted
-from games.services import announce, fast_games, tables
+from games.services import announce, fast_games, tables, visibility
 from punkbase import locks
 from punkbase.errors import Conflict, Forbidden
 
@@ -23,7 +23,9 @@ _QUICK_MATCH = locks.Named("lobby.quick_match", place=15)
 
 def open_tables() -> QuerySet[Table]:
     """The waiting tables that strangers may see."""
-    return Table.objects.filter(status=Table.Status.WAITING, key="", rematch_of=None).exclude(deserted())
+    return Table.objects.filter(visibility.public(), status=Table.Status.WAITING, rematch_of=None).exclude(
+        deserted()
+    )
 
 
 @transaction.atomic

@@ -1,59 +1,36 @@
-"""Every route, as every kind of onlooker, during a live game.
+"""Every route, as every kind of onlooker, during a live game and beside a club.
 
 Looking for a card in a page proves nothing, since any page has small numbers. So each route is read twice,
 with all the hidden cards changed in between: whatever differs has leaked.
 """
 
-import itertools
 import re
 
 import orjson
 import pytest
 from django.contrib import admin
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 from django.utils import timezone
 
+from clubs.services import tables as club_tables
 from games.engine import Game, commitment_of, new_seed
 from games.models import LiveGame, LoggedMove, Table
-from games.services import store
+from games.services import store, tables
 from tests import factories as make
+from tests.clubs import factories as clubs
+from tests.routes import filled, read
 from tests.tournaments import events
 
 pytestmark = pytest.mark.django_db
 
-_CHANGES_BY_ITSELF = re.compile(
-    r'name="csrfmiddlewaretoken" value="\w+"|(data-now=|"now": ?)"[^"]+"|data-csrf="\w+"'
-)
-
-
-def routes(patterns, prefix=""):
-    for each in patterns:
-        if isinstance(each, URLResolver):
-            if each.app_name != "admin":
-                yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield prefix + str(each.pattern)
-
 
 def paths(table, tournament, victim):
-    """Each route with the live game's names in it. A parameter that is not listed here fails the test."""
+    """Each route with the live game's names in it."""
+    values = {"name": [victim.username], "slug": ["standard"], "ladder": ["main"]}
+    values |= {"tournaments/": [tournament.id], "clubs/": ["none"], "uidb64": ["none"], "token": ["none"]}
     entry = events.entry_of(tournament, victim).pk
-    values = {
-        "id": [table.id, tournament.id],
-        "tournament_id": [tournament.id],
-        "name": [victim.username],
-        "slug": ["standard"],
-        "ladder": ["main"],
-        **{
-            name: [entry]
-            for name in ("entry", "entry_id", "announcement", "players", "key", "uidb64", "token")
-        },
-    }
-    for route in routes(get_resolver().url_patterns):
-        names = re.findall(r"<(?:\w+:)?(\w+)>", route)
-        for chosen in itertools.product(*(values[name] for name in names)):
-            yield "/" + re.sub(r"<[^>]+>", "{}", route.lstrip("^")).format(*chosen)
+    yield from filled(values, numbers=[entry], texts=[table.id, tournament.id])
     yield f"/replays/?player={victim.username}&tournament={tournament.id}"
     yield f"/replays/download/?player={victim.username}"
     yield "/admin/"
@@ -62,13 +39,6 @@ def paths(table, tournament, victim):
         yield reverse(f"{name}_changelist")
         for pk in model.objects.values_list("pk", flat=True)[:4]:
             yield from (reverse(f"{name}_{page}", args=[pk]) for page in ("change", "history", "delete"))
-
-
-def read(client, path):
-    answer = client.get(path)
-    assert answer.status_code < 500, path
-    body = b"".join(answer.streaming_content) if answer.streaming else answer.content
-    return answer.status_code, _CHANGES_BY_ITSELF.sub("", body.decode())
 
 
 def change_hidden_cards(table, but_seat):
@@ -101,7 +71,7 @@ def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, mon
     for role, user in {"spectator": make.user(), "rival": rival, "staff": staff}.items():
         clients[role] = Client()
         clients[role].force_login(user)
-    everything = [path for path in paths(table, tournament, victim) if not path.startswith("/api/schema")]
+    everything = list(paths(table, tournament, victim))
     visits = [
         (role, path) for role in clients for path in everything if role == "staff" or "/admin/" not in path
     ]
@@ -122,3 +92,124 @@ def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, mon
     # The comparison can fail: it sees the change where the cards are meant to show.
     assert all(read(own, path) != seen for path, seen in zip(table_paths, own_before, strict=True))
     assert sum(status == 200 for status, _body in before.values()) > 200
+
+
+class ClubLife:
+    """A club with something of every kind. Its members' names and accounts have nothing in common."""
+
+    NAMES = ("Zvonimir Tajnović", "Živana Skrivenić", "Branislav Bivšević", "Nevena Beznalogić")
+
+    def __init__(self, worker, *, private):
+        self.worker = worker
+        self.club = clubs.club(name="Podrumski Krug", description="Lozinka je bundeva", private=private)
+        self.members = [
+            clubs.member(self.club, name, user=name != self.NAMES[-1] or None) for name in self.NAMES
+        ]
+        self.users = [member.user for member in self.members[:3]]
+        self.club.announcements.create(text="Sastanak u podrumu")
+        self.tables = [self.play(self.users), self.open(self.users[:2], 2), self.open(self.users[:1], 3)]
+        clubs.result(self.club, self.members, author=self.members[0])
+        self.results = list(self.club.results.values_list("pk", flat=True))
+        clubs.remove(self.members[2])
+
+    def open(self, users, players, **options):
+        table = club_tables.open_table(self.club, users[0], make.variant(), players, **options)
+        for user in users[1:]:
+            tables.join_table(table.id, user)
+        return table
+
+    def play(self, users, **options):
+        table = make.finish(self.open(users, len(users), **options))
+        self.worker.drain()
+        return table
+
+    def paths(self):
+        """Each route with the club's names in it. A table's routes come with its key."""
+        player, member, club = self.users[0].username, self.members[0].pk, self.club.pk
+        keys = {table.id: table.key for table in self.tables}
+        values = {"name": [player], "slug": ["standard"], "ladder": ["main"], "clubs/": [club]}
+        values |= {"members/": [member], "results/": self.results, "tables/": list(keys)}
+        values |= {name: ["none"] for name in ("uidb64", "token", "tournaments/")}
+        for path in filled(values, numbers=[member], texts=[club, *keys]):
+            key = next((key for table, key in keys.items() if table in path), None)
+            yield f"{path}?key={key}" if key else path
+        for user in (self.users[0], self.users[2]):
+            yield from (f"/replays/{rest}?player={user.username}" for rest in ("", "download/"))
+        yield from ("/api/v1/tables/?mine=true", "/clubs/?q=Podrum")
+
+
+def signed_in(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def still(settings, monkeypatch):
+    settings.PUNK_THROTTLE = False
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+
+
+def test_no_route_shows_an_outsider_anything_of_a_private_club(worker, still):
+    life = ClubLife(worker, private=True)
+    club, everything = life.club, list(life.paths())
+    ids = [club.pk, *(table.id for table in life.tables)]
+    secrets = [club.name, club.code, "bundeva", "Sastanak", *life.NAMES, *ids]
+    outsiders = {
+        "stranger": None,
+        "staff": make.user(is_staff=True, is_superuser=True),
+        "removed": life.users[2],
+    }
+    clients = {role: signed_in(user) for role, user in outsiders.items()}
+
+    seen = {(role, path): read(client, path) for role, client in clients.items() for path in everything}
+
+    for (role, path), (status, body) in seen.items():
+        # A former member's data export has their own name and games.
+        if not (role == "removed" and "export" in path and club.pk not in path):
+            assert not [each for each in secrets if each in body and each not in path], (role, path)
+        if role == "removed" and (named := next((each for each in ids if each in path), None)):
+            unknown = named.swapcase()
+            assert read(clients[role], path.replace(named, unknown)) == (status, body.replace(named, unknown))
+    for path in everything:
+        if named := next((each for each in ids if each in path), None):
+            for method in ("POST", "PATCH", "DELETE") if path.startswith("/api/") else ("POST",):
+                real, unknown = (
+                    clients["removed"].generic(method, each, "{}", "application/json").status_code
+                    for each in (path, path.replace(named, named.swapcase()))
+                )
+                assert real == unknown, (method, path)
+
+    # Nor does any list or count move. A rated game would move public ratings, as any private game does.
+    life.play(life.users[:2], rated=False)
+    life.open(life.users[1:2], 4)
+    clubs.result(club, [life.members[0], life.members[3], clubs.member(club)])
+    for path in everything:
+        if not any(each in path for each in ids) and path not in ("/metrics", "/healthz"):
+            assert read(clients["stranger"], path) == seen["stranger", path], path
+
+    # The search can fail: a member finds every one of those secrets.
+    inside = "".join(
+        read(signed_in(clubs.organiser(club).user), path)[1] for path in everything if club.pk in path
+    )
+    assert [each for each in secrets if each not in inside] == []
+
+
+def test_no_route_tells_an_outsider_which_account_has_which_name_in_a_public_club(worker, still):
+    life = ClubLife(worker, private=False)
+    accounts = [user.username for user in life.users]
+    tables_ids = [table.id for table in life.tables]
+    online = life.club.results.get(source="table").get_absolute_url()
+    named = 0
+    for client in (signed_in(None), signed_in(make.user())):
+        for path in life.paths():
+            _status, body = read(client, path)
+            has_names = any(name in body for name in life.NAMES)
+            named += has_names
+            if has_names or life.club.pk in path:
+                assert not any(re.search(rf"\b{account}\b", body) for account in accounts), path
+            # The online game's time and places are in its players' rating histories.
+            assert not any(each in body and each not in path for each in (*tables_ids, online)), path
+    assert named > 4

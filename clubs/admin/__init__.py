@@ -1,3 +1,3 @@
-from clubs.admin import clubs
+from clubs.admin import clubs, results
 
-__all__ = ["clubs"]
+__all__ = ["clubs", "results"]

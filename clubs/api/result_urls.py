@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from clubs.api import results
+
+_RESULT = "clubs/<str:club_id>/results/<int:result_id>/"
+
+urlpatterns = [
+    path("clubs/<str:club_id>/results/", results.Results.as_view()),
+    path(_RESULT, results.ResultDetail.as_view()),
+    path(_RESULT + "confirm/", results.Confirm.as_view()),
+    path(_RESULT + "dispute/", results.Dispute.as_view()),
+    path(_RESULT + "void/", results.Void.as_view()),
+    path(_RESULT + "restore/", results.Restore.as_view()),
+    path("clubs/<str:club_id>/tables/", results.Tables.as_view()),
+]

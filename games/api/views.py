@@ -12,7 +12,7 @@ from accounts.models import User
 from games.api import serializers, shapes
 from games.models import Table, Variant
 from games.models.tables import deserted
-from games.services import play, presence, records, tables
+from games.services import play, presence, records, tables, visibility
 from games.services.payload import table_json
 from games.services.state import TableState, load_table, visible_table
 from punkbase.api import errors
@@ -64,7 +64,9 @@ class TableList(generics.ListAPIView[Table]):
         listed = Table.objects.filter(status__in=[status] if status else ["waiting", "playing"])
         if not wanted.validated_data["mine"]:
             listed = (
-                listed.filter(key="").exclude(status="waiting", rematch_of__isnull=False).exclude(deserted())
+                listed.filter(visibility.public())
+                .exclude(status="waiting", rematch_of__isnull=False)
+                .exclude(deserted())
             )
         elif self.request.user.is_authenticated:
             listed = listed.filter(seats__user=self.request.user, seats__active=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from games.live import identity
+from games.live import identity, onlookers
 from games.live.client import ACCESS_ENDED, Client
 from games.live.database import Database
 from games.live.moves import Moves
@@ -47,11 +47,15 @@ class Hub:
 
     async def start(self) -> None:
         await self.bus.listen(announce.ACCESS_CHANNEL, self._access_changed)
+        await self.bus.listen(
+            announce.AUDIENCES_CHANNEL, lambda _message: self.spawn(self._check_onlookers())
+        )
         self.spawn(self.bus.run())
         self.spawn(self.moves.run(self._rooms))
         self.every(clocks.PULSE_SECONDS, self._pulse)
         self.every(lambda: 2 if self.bus.connected else 0.25, self._find_rooms_behind)
         self.every(_ACCESS_SECONDS, self._check_players)
+        self.every(_ACCESS_SECONDS, self._check_onlookers)
         self.every(PRESENCE_SECONDS, self._repeat_presence)
         self.every(1, partial(self.database.run, metrics.flush))
 
@@ -183,6 +187,9 @@ class Hub:
     def _access_changed(self, message: dict[str, Any]) -> None:
         if clients := self._by_user.get(message["user"]):
             self.spawn(self._check_access(list(clients)))
+
+    async def _check_onlookers(self) -> None:
+        await onlookers.check(list(self._rooms.values()), self.database)
 
     async def _check_players(self) -> None:
         clients = [client for group in self._by_user.values() for client in group if not client.check_access]

@@ -12,7 +12,8 @@ from games.live.database import Database
 from games.pace import is_slow
 from games.running import Running, laid_from_json
 from games.services.payload import Payloads
-from games.services.state import TableState, key_opens, load_table
+from games.services.state import TableState, load_table
+from games.services.visibility import key_opens
 from punkbase.errors import Refusal
 
 PRESENCE_SECONDS = 20
@@ -23,6 +24,8 @@ class Watcher:
     client: Client
     key: str | None = None
     social: bool = False
+    # Let in by an audience or an invitation, which `games.live.onlookers` checks again.
+    let_in: bool = False
     # Set for an event stream, which gets whole tables only and is told when this one is done with.
     on_done: Callable[[], None] | None = None
 
@@ -49,6 +52,9 @@ class Room:
 
     def leave(self, watcher: Watcher) -> None:
         self._watchers.pop(watcher, None)
+
+    def let_in(self) -> list[Watcher]:
+        return [watcher for watcher in self._watchers if watcher.let_in]
 
     def users_here(self) -> list[int]:
         """The seated users who have the table itself open in this process."""
@@ -162,7 +168,7 @@ class Room:
                 text = texts[viewer] = encode({"type": "table", "table": payloads.for_user(*viewer)})
             if viewer[0] or watcher.on_done:
                 watcher.client.send(text)
-            elif key_opens(state.table, watcher.key):
+            elif key_opens(state.table, watcher.key) or watcher.let_in:
                 crowd.append((watcher.client, text))
             else:
                 watcher.client.close(NO_LONGER_VISIBLE)

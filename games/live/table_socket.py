@@ -15,7 +15,7 @@ from games.live.hub import Hub
 from games.live.identity import Identity, identify
 from games.live.room import Room, Watcher
 from games.live.transport import serve_socket
-from games.services import play, presence
+from games.services import play, presence, visibility
 from games.services.payload import rfc3339
 from games.services.state import TableState, no_such_table, visible_table
 from punkbase.asgi import Receive, Send
@@ -42,6 +42,8 @@ async def serve_table(hub: Hub, table_id: str, request: ASGIRequest, receive: Re
         identity, state = await hub.database.run(let_in, translation.get_language() or "en")
         client = Client(identity)
         watcher = Watcher(client, key, social=request.GET.get("social") == "1")
+        by_seat = state.seat_of(identity.user_id) is not None and not state.table.audience
+        watcher.let_in = not (by_seat or visibility.key_opens(state.table, key))
         with hub.admit(client):
             staying = asyncio.create_task(_stay_here(hub, room, identity.user_id))
             try:

@@ -57,6 +57,8 @@ class Table(models.Model):
     rated = models.BooleanField(_("rated"))
     # Empty on a public table.
     key = models.CharField(max_length=22, blank=True, editable=False)
+    # Whom it is kept for, such as "club:ID", or empty. See `games.services.visibility`.
+    audience = models.CharField(max_length=32, blank=True, editable=False, default="", db_default="")
     creator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
@@ -100,6 +102,14 @@ class Table(models.Model):
                 fields=["event", "-finished_at", "-id"], name="table_by_event", condition=~Q(event="")
             ),
             models.Index(fields=["-voided_at"], name="table_voided", condition=Q(voided_at__isnull=False)),
+            models.Index(
+                fields=["audience", "-finished_at", "-id"],
+                name="table_by_audience",
+                condition=~Q(audience=""),
+            ),
+        )
+        constraints = (
+            models.CheckConstraint(name="audience_is_not_public", condition=Q(audience="") | ~Q(key="")),
         )
 
     def __str__(self) -> str:
@@ -112,6 +122,11 @@ class Table(models.Model):
     @property
     def private(self) -> bool:
         return bool(self.key)
+
+    @property
+    def link_key(self) -> str:
+        """The key that its links carry, if one opens it."""
+        return "" if self.audience else self.key
 
     @property
     def counts(self) -> bool:

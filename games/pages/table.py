@@ -25,8 +25,8 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
     table = state.table
     if table.status == Table.Status.FINISHED and state.ended is None:
         raise records.no_record()
-    # Whoever gets this far has the key or a seat, so links may carry it.
-    query = f"?{urlencode({'key': table.key})}" if table.key else ""
+    # Whoever gets this far may see the table, so links may carry its key.
+    query = f"?{urlencode({'key': table.link_key})}" if table.link_key else ""
     address = reverse("games:table", args=[id]) + query
     if request.method == "POST":
         _join(request, state)
@@ -35,6 +35,7 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
     context = {
         "table": table_json(state, request.user.pk),
         "key_query": query,
+        "has_audience": bool(table.audience),
         "invitation_url": request.build_absolute_uri(address),
     }
     return render(request, "games/table.html", context)

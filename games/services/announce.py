@@ -14,7 +14,7 @@ def user_channel(user_id: int) -> str:
     return f"user:{user_id}"
 
 
-ACCESS_CHANNEL = "access"
+ACCESS_CHANNEL, AUDIENCES_CHANNEL = "access", "audiences"
 
 
 def moved(table_id: str, turn: int, seat: int, laid: Laid) -> None:
@@ -39,6 +39,10 @@ def seated(table_id: str, user_ids: Iterable[int]) -> None:
 
 def access_changed(user_id: int) -> None:
     broadcast.publish(ACCESS_CHANNEL, {"user": user_id})
+
+
+def audience_narrowed() -> None:
+    broadcast.publish(AUDIENCES_CHANNEL, {})
 
 
 def unattended(table_ids: list[str]) -> set[str]:

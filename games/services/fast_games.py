@@ -44,7 +44,7 @@ def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int) -> lis
     since = occupied(people - {starter_id}).filter(table__started_at__gt=table.created_at)
     if gone := set(since.values_list("user", flat=True)):
         table.seats.filter(user__in=gone).delete()
-        notify(gone, "seat_given_up", key=table.id, data={"table": table.id, "key": table.key})
+        notify(gone, "seat_given_up", key=table.id, data={"table": table.id, "key": table.link_key})
     return [seat for seat in seats if seat.user_id not in gone]
 
 

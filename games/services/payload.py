@@ -66,7 +66,7 @@ class Payloads:
         payload = {**self._public, "variant_name": table.variant.name_in(language), "tournament": event}
         if (seat := state.seat_of(user_id)) is None:
             return payload
-        payload["key"] = table.key or None
+        payload["key"] = table.link_key or None
         payload["you"] = state.seats.index(seat)
         if state.running and seat.position in state.running.waiting:
             payload["deadline"] = payload["seats"][payload["you"]]["deadline"]

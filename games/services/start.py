@@ -15,6 +15,7 @@ from games.models.tables import DEFAULT_MOVE_SECONDS
 from games.running import REVEAL_SECONDS, Running
 from games.services import announce, fast_games, reminders, store, turns
 from punkbase import broadcast
+from punkbase.ids import short_id
 
 # Names that need no translation, and that no account can take: they have a space.
 HOUSE_BOT_NAMES = {"easy": "Bot Pogo", "normal": "Bot Riff", "strong": "Bot Spike"}
@@ -61,11 +62,12 @@ def start_table_with(
     event_name_sr: str = "",
     arrival_seconds: float = REVEAL_SECONDS,
     owner: str = "",
+    audience: str = "",
 ) -> tuple[Table, list[Seat]]:
     """Starts a game for players who were matched elsewhere. The seats come back in the order given.
 
     `arrival_seconds` pass before the first turn's clock starts, for people to reach the table. House bots
-    alone play in the share of `owner` (see `punkbase.jobs`).
+    alone play in the share of `owner` (see `punkbase.jobs`). An `audience` keeps others from watching.
     """
     if len(players) != rules.players:
         raise ValueError(f"These rules are for {rules.players} players, not {len(players)}.")
@@ -79,6 +81,8 @@ def start_table_with(
         event=event,
         event_name=event_name,
         event_name_sr=event_name_sr,
+        key=short_id(20) if audience else "",
+        audience=audience,
     )
     seats = new_seats(table, players)
     start(table, seats, arrival_seconds, owner)

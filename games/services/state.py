@@ -1,6 +1,5 @@
-"""A table with everything about it loaded, hidden cards included, and who may see it."""
+"""A table with everything about it loaded, hidden cards included."""
 
-import hmac
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from games.engine import Game
 from games.models import Seat, Table, Variant
 from games.models.tables import deserted
 from games.running import Running
-from games.services import records, store
+from games.services import records, store, visibility
 from punkbase import sql
 from punkbase.errors import NotFound
 from punkbase.ids import is_short_id
@@ -97,15 +96,11 @@ def _rematch(table_id: str) -> Rematch | None:
 
 
 def visible_table(table_id: str, user_id: int | None, key: str | None = None) -> TableState:
-    """The table, unless it is private and the caller has neither a seat nor the key. Staff get no more."""
+    """To someone who may not see it, a table is the same as none."""
     state = load_table(table_id)
-    if not (state.seat_of(user_id) or key_opens(state.table, key)):
+    if not visibility.may_see(state.table, state.seats, user_id, key):
         raise no_such_table()
     return state
-
-
-def key_opens(table: Table, key: str | None) -> bool:
-    return not table.key or hmac.compare_digest(table.key.encode(), (key or "").encode(errors="replace"))
 
 
 def no_such_table() -> NotFound:

@@ -15,10 +15,10 @@ from games.engine import Rules
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS, deserted
 from games.pace import is_slow
-from games.services import announce, fast_games
+from games.services import announce, fast_games, visibility
 from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
-from games.services.state import key_opens, load_table, no_such_table
+from games.services.state import load_table, no_such_table
 from notifications.services.sending import notify
 from punkbase import broadcast, sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
@@ -64,15 +64,15 @@ def open_table(
     move_seconds: int = DEFAULT_MOVE_SECONDS,
     rated: bool | None = None,
     private: bool = False,
+    audience: str = "",
 ) -> Table:
     """Seats `user` and the bots at a new table, which starts if that fills it.
 
-    `rated` None is "where it can be".
+    `rated` None is "where it can be". The caller has checked that the `audience` admits `user`.
     """
-    key = short_id(20) if private else ""
-    return _open(
-        user, Table(variant=variant, players=players, move_seconds=move_seconds, key=key), bots, rated
-    )
+    key = short_id(20) if private or audience else ""
+    table = Table(variant=variant, players=players, move_seconds=move_seconds, key=key, audience=audience)
+    return _open(user, table, bots, rated)
 
 
 @transaction.atomic
@@ -83,7 +83,7 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
     seats = load_table(table_id).seats
     if any(seat.user_id == user.pk for seat in seats):
         return
-    if not key_opens(table, key):
+    if not visibility.may_see(table, seats, user.pk, key):
         raise no_such_table()
     _require_waiting(table)
     if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
@@ -137,6 +137,8 @@ def rematch(table_id: str, user: User) -> Table:
     user = lock_user(user)
     old = lock_table(table_id)
     seats = list(old.seats.all())
+    if not visibility.may_see(old, seats, user.pk, old.key):
+        raise no_such_table()
     if not any(seat.user_id == user.pk for seat in seats):
         raise Forbidden(_("Only a game's players can ask for a rematch."), code="not_seated")
     if old.status != Table.Status.FINISHED or old.event:
@@ -150,7 +152,12 @@ def rematch(table_id: str, user: User) -> Table:
         Table.objects.filter(pk=table.pk).update(rematch_of=None)
     # The same key, so that whoever watched can follow.
     table = Table(
-        variant=old.variant, players=old.players, move_seconds=old.move_seconds, key=old.key, rematch_of=old
+        variant=old.variant,
+        players=old.players,
+        move_seconds=old.move_seconds,
+        key=old.key,
+        audience=old.audience,
+        rematch_of=old,
     )
     _open(user, table, [seat.bot for seat in seats if seat.bot], None if old.rated else False)
     touch(old)

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from accounts.models import User
+from games.services import visibility
 from games.services.state import visible_table
 from punkbase.api import errors
 from ratings.api import serializers
@@ -51,9 +51,8 @@ class History(generics.ListAPIView[Change]):
     ordering = "-game_id"
 
     def get_queryset(self) -> QuerySet[Change]:
-        viewer = self.request.user if isinstance(self.request.user, User) else None
         rows = profile.history(profile.player_named(self.kwargs["name"]), known_ladder(self.kwargs["ladder"]))
-        shown = When(profile.visible_to(viewer, "game__table"), then=F("game__table_id"))
+        shown = When(visibility.visible(self.request.user.pk, "game__table"), then=F("game__table_id"))
         return rows.annotate(shown_table=Case(shown))
 
 

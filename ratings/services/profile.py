@@ -1,4 +1,4 @@
-"""What a profile tells of a player's games. A private game shows only to those who played in it."""
+"""What a profile tells of a player's games. A game shows only to those who may see its table."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from datetime import datetime
 from statistics import fmean
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Seat
+from games.services import visibility
 from punkbase.errors import NotFound
 from ratings.models import Change
 
@@ -54,19 +55,14 @@ def player_named(name: str) -> User:
     return player
 
 
-def visible_to(viewer: User | None, table: str = "table") -> Q:
-    """For rows whose `table` path leads to a table that is public, or that the viewer sat at."""
-    public = Q(**{f"{table}__key": ""})
-    if viewer is None:
-        return public
-    return public | Q(Exists(Seat.objects.filter(table=OuterRef(table), user=viewer)))
-
-
 def latest_games(player: User, viewer: User | None) -> list[Played]:
     """Of the player's last `SUMMED_GAMES` games, those that the viewer may see, newest first."""
     newest = ("-finished_at", "-table_id")
     latest = Seat.objects.filter(user=player, finished_at__isnull=False).order_by(*newest)
-    seats = Seat.objects.filter(visible_to(viewer), pk__in=Subquery(latest.values("pk")[:SUMMED_GAMES]))
+    seats = Seat.objects.filter(
+        visibility.visible(viewer.pk if viewer else None, "table"),
+        pk__in=Subquery(latest.values("pk")[:SUMMED_GAMES]),
+    )
     rows = seats.order_by(*newest).values_list(
         "pk", "table__players", "place", "table__abandoned", "table__voided_at"
     )
@@ -100,6 +96,7 @@ def recent_games(player: User, games: Sequence[Played]) -> list[RecentGame]:
 
 def head_to_head(player: User, viewer: User) -> HeadToHead:
     shared = Seat.objects.filter(
+        visibility.visible(viewer.pk, "table"),
         user=viewer,
         place__isnull=False,
         table__seats__user=player,

@@ -16,8 +16,8 @@ from replays.steps import steps_of
 def replay(request: HttpRequest, id: str) -> HttpResponse:
     state = visible_table(id, request.user.pk, request.GET.get("key"))
     table = state.table
-    # Whoever gets this far has the key or a seat, so links may carry it.
-    query = f"?{urlencode({'key': table.key})}" if table.key else ""
+    # Whoever gets this far may see the table, so links may carry its key.
+    query = f"?{urlencode({'key': table.link_key})}" if table.link_key else ""
     if table.status != Table.Status.FINISHED:
         return redirect(reverse("games:table", args=[id]) + query)
     seat = state.seat_of(request.user.pk)

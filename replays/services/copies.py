@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from games.models import Seat, Table
+from games.models import Table
+from games.services import visibility
 from games.services.records import records_of
 
 Record = dict[str, Any]
@@ -16,9 +16,7 @@ def copies_of(records: Iterable[Record], reader: int | None) -> dict[str, Record
     """The site's records of the tables that these name, by id."""
     if not (ids := {record["table"] for record in records if "table" in record}):
         return {}
-    seen = Q(key="")
-    if reader:
-        seen |= Q(Exists(Seat.objects.filter(table=OuterRef("pk"), user=reader)))
+    seen = visibility.visible(reader)
     return {copy["table"]: copy for copy in records_of(Table.objects.filter(seen, pk__in=ids))}
 
 

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.models import Seat, Table
+from games.services import visibility
 from punkbase import keyset
 from punkbase.errors import Invalid
 
@@ -79,16 +80,21 @@ def page(
 def find(
     filters: Filters, viewer: int | None, limit: int, past: Cursor | None, *, newest_first: bool
 ) -> list[Cursor]:
-    """The next games that `viewer` may see: public ones, and the private ones that they played in."""
+    """The next games that `viewer` may see: public ones, their own private ones, and their audiences'."""
     if filters.player is not None:
-        public = Q(table__key="")
-        seen = Q() if viewer == filters.player else public | Q(_sits(viewer)) if viewer else public
+        seen = visibility.visible(viewer, "table")
         sources = [(_seats(filters.player, filters).filter(seen), "table_id")]
     else:
         # Apart, so that each has an index to walk.
-        tables = Table.objects.filter(status=Table.Status.FINISHED, key="", **_on_table(filters))
-        own = [(_seats(viewer, filters).filter(table__key__gt=""), "table_id")] if viewer else []
-        sources = [(tables, "id"), *own]
+        tables = Table.objects.filter(status=Table.Status.FINISHED, **_on_table(filters))
+        sources = [
+            (tables.filter(visibility.public()), "id"),
+            (tables.filter(visibility.admitted(viewer)), "id"),
+        ]
+        if viewer:
+            sources.append(
+                (_seats(viewer, filters).filter(table__key__gt="", table__audience=""), "table_id")
+            )
 
     sign = "-" if newest_first else ""
     found: list[Cursor] = []

@@ -3,7 +3,9 @@
 import itertools
 
 from django.db import transaction
+from django.utils import timezone
 
+from clubs import signals
 from clubs.models import Club, Member
 from clubs.services import store
 from clubs.services.locks import lock_club
@@ -44,3 +46,11 @@ def result(club, scores, *, at=None, **options):
     outcome = by_scores({player.pk: score for player, score in scores.items()}, at=at)
     with transaction.atomic():
         return store.add(lock_club(club), [("", outcome)], **options)[0]
+
+
+def remove(member):
+    with transaction.atomic():
+        lock_club(member.club)
+        member.left_at, member.removed = timezone.now(), True
+        member.save()
+        signals.member_left.send(Member, member=member)

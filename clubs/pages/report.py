@@ -1,0 +1,119 @@
+"""Entering a result, and correcting one."""
+
+from datetime import datetime
+from typing import Any, cast
+
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from clubs import limits
+from clubs.models import Member, Result
+from clubs.pages.seats_form import SeatsForm
+from clubs.pages.support import club_page
+from clubs.services import access, games, reporting, reviewing, scoring
+from clubs.services.access import Visit
+from clubs.services.locks import lock_club
+from punkbase.errors import Conflict
+from punkbase.forms import form_page, posted
+from punkbase.ids import short_id
+
+
+class _TimedForm(SeatsForm):
+    refusal_fields = {"bad_time": "played_at", "bad_reason": "reason"}
+
+    played_at = forms.DateTimeField(
+        label=_("Time of play"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        help_text=_("In the club's time zone."),
+    )
+
+
+class ReportForm(_TimedForm):
+    # Stays the same through reloads, so that a result which is sent again is known.
+    draft = forms.RegexField(r"^[A-Za-z0-9]{1,32}$", required=False, widget=forms.HiddenInput)
+
+
+class CorrectionForm(_TimedForm):
+    reason = forms.CharField(label=_("Reason"), max_length=limits.MOST_REASON_LETTERS)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@club_page
+@transaction.atomic
+def report(request: HttpRequest, visit: Visit) -> HttpResponse:
+    member = access.require_member(visit.club, request.user)
+    players, last_table = _players(member), games.last_table(member)
+    form = ReportForm(posted(request), players=players, initial={"draft": short_id(16)})
+    context: dict[str, Any] = {
+        "visit": visit,
+        "tab": "results",
+        "form": form,
+        "last_table": [players[who] for who in last_table if who in players],
+        "last_draft": reporting.last_draft(member),
+    }
+    if form.is_valid():
+        with form.showing_refusals() as data:
+            outcome, user = form.outcome._replace(at=data["played_at"]), cast("User", request.user)
+            # Or two who save the same game together would each miss the other's.
+            lock_club(visit.club)
+            if sent := reporting.already_sent(member, outcome, data["draft"]):
+                return redirect(sent)
+            reporting.check_game(visit.club, outcome)
+            same = reporting.same_game(member, outcome, data["draft"])
+            if same is None or request.POST.get("another") == str(same.pk):
+                return redirect(reporting.report(visit.club, user, outcome, data["draft"]))
+            agrees = scoring.agree(same.outcome, outcome)
+            if request.POST.get("same") == str(same.pk):
+                if agrees and same.status == Result.Status.PENDING and reviewing.rights(same, member).confirm:
+                    reviewing.confirm(visit.club, user, same.pk)
+                return redirect(same)
+            context |= {"same": same, "agrees": agrees}
+    return form_page(request, "clubs/results/report.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@club_page
+@transaction.atomic
+def correct(request: HttpRequest, visit: Visit, result_id: int) -> HttpResponse:
+    organiser = access.require_organiser(visit.club, request.user)
+    if request.method == "POST":
+        lock_club(visit.club)
+    result = games.find_result(visit, result_id)
+    if request.method != "POST" and not reviewing.rights(result, organiser).correct:
+        return redirect(result)
+    players = {seat.member_id: seat.member.name for seat in result.seats.all()} | _players(organiser)
+    shown_time = _to_the_minute(result.played_at)
+    form = CorrectionForm(
+        posted(request), players=players, stored=result.outcome, initial={"played_at": shown_time}
+    )
+    if form.is_valid():
+        with form.showing_refusals() as data:
+            if request.POST.get("version") != str(result.version):
+                raise Conflict(_("This result changed after you opened the page. Save again to replace it."))
+            # The form drops the seconds, which order the games of one minute.
+            at = None if data["played_at"] == shown_time else data["played_at"]
+            user = cast("User", request.user)
+            reviewing.correct(visit.club, user, result.pk, data["reason"], outcome=form.outcome, played_at=at)
+            return redirect(result)
+    context = {"visit": visit, "tab": "results", "form": form, "result": result}
+    return form_page(request, "clubs/results/correct.html", context)
+
+
+def _players(member: Member) -> dict[int, str]:
+    """The club's members, the likeliest first."""
+    names = dict(member.club.members.present().order_by("name_key").values_list("pk", "name"))
+    return {who: names[who] for who in (member.pk, *games.recent_players(member), *names) if who in names}
+
+
+def _to_the_minute(at: datetime) -> datetime:
+    return timezone.localtime(at).replace(second=0, microsecond=0)

@@ -1,0 +1,25 @@
+from functools import partial
+from typing import cast
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from clubs.pages.support import club_page
+from clubs.services import access, tables
+from clubs.services.access import Visit
+from lobby.forms import NewTableForm
+from punkbase.forms import form_page, posted
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@club_page
+def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
+    access.require_member(visit.club, request.user)
+    user = cast("User", request.user)
+    form = NewTableForm(posted(request), can_be_rated=not user.is_guest)
+    del form.fields["private"]
+    if form.is_valid() and (table := form.open(user, partial(tables.open_table, visit.club))):
+        return redirect(table)
+    return form_page(request, "clubs/new_table.html", {"form": form, "visit": visit})

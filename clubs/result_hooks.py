@@ -1,0 +1,16 @@
+"""How a club's front page, the inbox and the apps below reach its results and its online tables."""
+
+from clubs import result_kinds, signals, slots
+from clubs.pages import results
+from clubs.services import tables
+from games.services import endings, visibility
+
+
+def connect() -> None:
+    visibility.register_audience(tables.AUDIENCE, tables.clubs_admitting)
+    endings.listen("clubs", tables.table_ended)
+    signals.member_left.connect(tables.member_left)
+    signals.club_deleting.connect(tables.club_deleting)
+    result_kinds.register()
+    slots.register("actions", results.buttons)
+    slots.register("games", results.latest_games)
