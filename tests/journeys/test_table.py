@@ -245,6 +245,7 @@ def test_a_player_is_taken_to_their_table_once_but_not_from_a_form(site, open_pa
     page.get_by_role("button", name="Menu").tap()  # The message is not in its way.
     page.get_by_role("button", name="Not now").click()
     page.locator("main input[name=name]").fill("Half a na")
+    other.post(f"tables/{first}/resign/")  # Nobody is seated at two fast tables.
     other.post(f"tables/{second}/join/")
     expect(page.locator(".toast p")).to_have_text("Your table is ready.")
     with page.context.expect_page() as opened:
