@@ -100,5 +100,11 @@ for kind in (
         text=lambda facts: gettext("The club %(club)s has been deleted.") % facts.data,
         url=lambda facts: "",
     ),
+    Kind(
+        name="club_report_settled",
+        label=gettext_lazy("Your report on a club is settled"),
+        text=lambda facts: gettext("Your report about a club has been looked into. Thank you."),
+        url=lambda facts: "",
+    ),
 ):
     kinds.register(kind)

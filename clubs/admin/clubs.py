@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
@@ -8,6 +9,10 @@ from clubs.models import Announcement, Club, ClubReport, Member
 from clubs.services import reports, roster, running
 from clubs.services.locks import lock_club
 from punkbase.admin import FastAdmin, reason_action
+
+
+def _action(name: str, description: Any, act: Any, suits: Callable[[Any], object]) -> Any:
+    return reason_action(name, description, act, readers=_("Only admins see this."), suits=suits)
 
 
 class _ActionsOnly(FastAdmin):
@@ -43,9 +48,11 @@ class ClubAdmin(_ActionsOnly):
     ordering = ("-created_at",)
     fields = readonly_fields = ("name", "description", "private", "time_zone", "created_at")
     actions = (
-        reason_action("make_private", _("Make private"), _make_private),
-        reason_action("clear_description", _("Clear the description"), _clear_description),
-        reason_action("delete_club", _("Delete the club"), _delete),
+        _action("make_private", _("Make private"), _make_private, lambda club: not club.private),
+        _action(
+            "clear_description", _("Clear the description"), _clear_description, lambda club: club.description
+        ),
+        _action("delete_club", _("Delete the club"), _delete, lambda club: True),
     )
 
 
@@ -81,8 +88,18 @@ class MemberAdmin(_ActionsOnly):
         "anonymous",
     )
     actions = (
-        reason_action("appoint", _("Make an organiser"), _appoint),
-        reason_action("anonymise", _("Make anonymous"), _anonymise),
+        _action(
+            "appoint",
+            _("Make an organiser"),
+            _appoint,
+            lambda member: member.user_id and not (member.left_at or member.is_organiser),
+        ),
+        _action(
+            "anonymise",
+            _("Make anonymous"),
+            _anonymise,
+            lambda member: not member.anonymous and (member.left_at or not member.user_id),
+        ),
     )
 
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
@@ -112,4 +129,4 @@ class ClubReportAdmin(_ActionsOnly):
     list_select_related = ("club", "reporter")
     ordering = ("-settled_at", "id")  # Those that wait come first.
     fields = readonly_fields = ("club", "reporter", "details", "created_at", "settled_at", "verdict")
-    actions = (reason_action("settle", _("Mark as settled"), _settle),)
+    actions = (_action("settle", _("Mark as settled"), _settle, lambda filed: not filed.settled_at),)

@@ -9,6 +9,7 @@ from accounts.services import limits
 from accounts.services.locks import lock_user
 from clubs.models import Club, ClubReport
 from clubs.services.locks import lock_club
+from notifications.services.sending import notify
 from punkbase.errors import Conflict
 
 
@@ -25,3 +26,4 @@ def settle(filed: ClubReport, verdict: str) -> None:
     waiting = ClubReport.objects.filter(pk=filed.pk, settled_at=None)
     if not waiting.update(settled_at=timezone.now(), verdict=verdict):
         raise Conflict(_("This report is already settled."), code="already_settled")
+    notify(filed.reporter_id, "club_report_settled", key=filed.pk)
