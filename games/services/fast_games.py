@@ -14,13 +14,14 @@ from games.pace import LONGEST_FAST_CLOCK, is_slow
 from games.running import Running
 from games.services import turns
 from notifications.services.sending import notify
-from punkbase import locks
+from punkbase import locks, sql
 
 # How far a waiting game's clock is put off at a time. Its player can move before that.
 _WAIT_SECONDS = 600
 _SEATING = locks.Named("games.seating", place=65)
 _PEOPLE = (Seat.Kind.PERSON, Seat.Kind.GUEST)
 _PLAYING = Q(active=True, forfeit="", table__status=Table.Status.PLAYING)
+_ELSEWHERE = "SELECT 1 FROM games_seat WHERE user_id = ANY(%s) AND active AND table_id <> %s LIMIT 1"
 
 
 def occupied(user_ids: Collection[int] | QuerySet[Seat, int]) -> QuerySet[Seat]:
@@ -40,6 +41,8 @@ def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int) -> lis
         return seats
     people = {seat.user_id for seat in seats if seat.user_id and seat.kind in _PEOPLE}
     reserve(people | {starter_id})
+    if not _sit_elsewhere(people, table):
+        return seats
     # The one who starts it, and anyone who sat down in the middle of a game, chose to play both.
     since = occupied(people - {starter_id}).filter(table__started_at__gt=table.created_at)
     if gone := set(since.values_list("user", flat=True)):
@@ -51,7 +54,11 @@ def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int) -> lis
 def make_casual_games_wait(table: Table, seats: list[Seat], now: float) -> None:
     """For a table that has just started. A game that is being changed is left to `wait_if_called_away`."""
     users = [seat.user_id for seat in seats if seat.user_id]
-    if is_slow(table.move_seconds) or len(users) < (1 if table.event else 2):
+    if (
+        is_slow(table.move_seconds)
+        or len(users) < (1 if table.event else 2)
+        or not _sit_elsewhere(users, table)
+    ):
         return
     for user_id, table_id in _fast_seats(users).filter(_PLAYING, _can_wait()).values_list("user", "table"):
         with turns.locked(table_id, wait=False) as running:
@@ -74,6 +81,11 @@ def wait_if_called_away(table_id: str, running: Running, now: float) -> None:
 def _wait(running: Running, now: float) -> None:
     running.clock_starts = now + _WAIT_SECONDS
     running.version += 1
+
+
+def _sit_elsewhere(user_ids: Iterable[int], table: Table) -> bool:
+    """Most players don't, and this spares them queries that take a quarter of the time of opening a table."""
+    return bool(sql.run(_ELSEWHERE, [list(user_ids), table.id]))
 
 
 def _fast_seats(user_ids: Collection[int] | QuerySet[Seat, int]) -> QuerySet[Seat]:
