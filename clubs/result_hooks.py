@@ -9,7 +9,8 @@ from games.services import endings, visibility
 def connect() -> None:
     visibility.register_audience(tables.AUDIENCE, tables.clubs_admitting)
     endings.listen("clubs", tables.table_ended)
-    signals.member_left.connect(tables.member_left)
+    signals.member_left.connect(tables.check_access)
+    signals.member_changed.connect(tables.check_access)
     signals.club_deleting.connect(tables.club_deleting)
     result_kinds.register()
     slots.register("actions", results.buttons)

@@ -1,7 +1,7 @@
 """A club's results, and its online tables."""
 
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from accounts.models import User
+from accounts.api.auth import caller
 from clubs.api import result_shapes as shapes
 from clubs.models import Result
 from clubs.services import access, games, reporting, reviewing, scoring, tables
@@ -25,12 +25,8 @@ from games.results import Outcome
 from games.services.payload import table_json
 from games.services.state import load_table
 from games.services.tables import playable_variant
-from punkbase.api import errors
+from punkbase.api import errors, read
 from punkbase.errors import Invalid
-
-
-def _user(request: Request) -> User:
-    return cast("User", request.user)
 
 
 def _as_member(request: Request, club_id: str, *, organiser: bool = False) -> Visit:
@@ -43,9 +39,7 @@ def _as_member(request: Request, club_id: str, *, organiser: bool = False) -> Vi
 def _body(request: Request, visit: Visit, shape: type[Serializer[Any]]) -> dict[str, Any]:
     """A time without an offset is in the club's time zone."""
     with timezone.override(visit.club.zone):
-        wanted = shape(data=request.data)
-        wanted.is_valid(raise_exception=True)
-    return dict(wanted.validated_data)
+        return read(shape, request.data)
 
 
 def _outcome(seats: list[dict[str, Any]], at: datetime | None = None) -> Outcome[int]:
@@ -78,9 +72,8 @@ class Results(generics.ListAPIView[Result]):
 
     def get_queryset(self) -> QuerySet[Result]:
         results = games.visible_results(access.visit(self.kwargs["club_id"], self.request.user))
-        wanted = shapes.ClubResultFilterSerializer(data=self.request.query_params)
-        wanted.is_valid(raise_exception=True)
-        return games.with_seats(results.filter(**wanted.validated_data))
+        wanted = read(shapes.ClubResultFilterSerializer, self.request.query_params)
+        return games.with_seats(results.filter(**wanted))
 
     @extend_schema(
         summary="Report a game played with real cards",
@@ -93,7 +86,7 @@ class Results(generics.ListAPIView[Result]):
         outcome = _outcome(wanted["seats"], wanted.get("played_at"))
         reporting.check_game(visit.club, outcome)
         same = visit.member and reporting.same_game(visit.member, outcome)
-        result = reporting.report(visit.club, _user(request), outcome)
+        result = reporting.report(visit.club, caller(request), outcome)
         return Response({**_detail(visit, result.pk), "same_as": same and same.pk}, status=201)
 
 
@@ -112,7 +105,7 @@ class ResultDetail(APIView):
         if not (outcome or at):
             raise Invalid(_("A correction needs “seats” or “played_at”."))
         reviewing.correct(
-            visit.club, _user(request), result_id, wanted["reason"], outcome=outcome, played_at=at
+            visit.club, caller(request), result_id, wanted["reason"], outcome=outcome, played_at=at
         )
         return Response(_detail(visit, result_id))
 
@@ -121,7 +114,7 @@ class Confirm(APIView):
     @_step("Confirm a result, as another of its players or an organiser")
     def post(self, request: Request, club_id: str, result_id: int) -> Response:
         visit = _as_member(request, club_id)
-        reviewing.confirm(visit.club, _user(request), result_id)
+        reviewing.confirm(visit.club, caller(request), result_id)
         return Response(_detail(visit, result_id))
 
 
@@ -130,7 +123,7 @@ class Dispute(APIView):
     def post(self, request: Request, club_id: str, result_id: int) -> Response:
         visit = _as_member(request, club_id)
         reason = _body(request, visit, shapes.ClubDisputeSerializer)["reason"]
-        reviewing.dispute(visit.club, _user(request), result_id, reason)
+        reviewing.dispute(visit.club, caller(request), result_id, reason)
         return Response(_detail(visit, result_id))
 
 
@@ -141,7 +134,7 @@ class Void(APIView):
     def post(self, request: Request, club_id: str, result_id: int) -> Response:
         visit = _as_member(request, club_id, organiser=True)
         reason = _body(request, visit, shapes.ClubReasonSerializer)["reason"]
-        self.act(visit.club, _user(request), result_id, reason)
+        self.act(visit.club, caller(request), result_id, reason)
         return Response(_detail(visit, result_id))
 
 
@@ -173,5 +166,5 @@ class Tables(generics.ListAPIView[Table]):
         visit = _as_member(request, club_id)
         options = _body(request, visit, shapes.NewClubTableSerializer)
         variant = playable_variant(options.pop("variant"))
-        table = tables.open_table(visit.club, _user(request), variant, **options)
+        table = tables.open_table(visit.club, caller(request), variant, **options)
         return Response(table_json(load_table(table.id), request.user.pk), status=201)

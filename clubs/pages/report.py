@@ -1,7 +1,7 @@
 """Entering a result, and correcting one."""
 
-from datetime import datetime
-from typing import Any, cast
+from datetime import datetime, timedelta
+from typing import Any
 
 from django import forms
 from django.db import transaction
@@ -12,11 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts.models import User
 from clubs import limits
 from clubs.models import Member, Result
 from clubs.pages.seats_form import SeatsForm
-from clubs.pages.support import club_page
+from clubs.pages.support import club_page, signed_in
 from clubs.services import access, games, reporting, reviewing, scoring
 from clubs.services.access import Visit
 from clubs.services.locks import lock_club
@@ -39,6 +38,8 @@ class _TimedForm(SeatsForm):
 class ReportForm(_TimedForm):
     # Stays the same through reloads, so that a result which is sent again is known.
     draft = forms.RegexField(r"^[A-Za-z0-9]{1,32}$", required=False, widget=forms.HiddenInput)
+    # Seconds since Save was first pressed, if the phone has been without a connection.
+    waited = forms.IntegerField(required=False, min_value=0, max_value=10**8)
 
 
 class CorrectionForm(_TimedForm):
@@ -62,7 +63,8 @@ def report(request: HttpRequest, visit: Visit) -> HttpResponse:
     }
     if form.is_valid():
         with form.showing_refusals() as data:
-            outcome, user = form.outcome._replace(at=data["played_at"]), cast("User", request.user)
+            at = data["played_at"] or timezone.now() - timedelta(seconds=data["waited"] or 0)
+            outcome, user = form.outcome._replace(at=at), signed_in(request)
             # Or two who save the same game together would each miss the other's.
             lock_club(visit.club)
             if sent := reporting.already_sent(member, outcome, data["draft"]):
@@ -102,7 +104,7 @@ def correct(request: HttpRequest, visit: Visit, result_id: int) -> HttpResponse:
                 raise Conflict(_("This result changed after you opened the page. Save again to replace it."))
             # The form drops the seconds, which order the games of one minute.
             at = None if data["played_at"] == shown_time else data["played_at"]
-            user = cast("User", request.user)
+            user = signed_in(request)
             reviewing.correct(visit.club, user, result.pk, data["reason"], outcome=form.outcome, played_at=at)
             return redirect(result)
     context = {"visit": visit, "tab": "results", "form": form, "result": result}

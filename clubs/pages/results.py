@@ -1,6 +1,6 @@
 """A club's list of games, and one game with its versions."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +9,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.models import User
 from clubs.models import Result
-from clubs.pages.support import club_page
+from clubs.pages.support import club_page, signed_in
 from clubs.services import access, games, reviewing, scoring, tables
 from clubs.services.access import Visit
 from punkbase import paging
@@ -81,7 +80,7 @@ def _versions(result: Result) -> list[dict[str, Any]]:
 @club_page
 def review(request: HttpRequest, visit: Visit, result_id: int) -> HttpResponse:
     access.require_member(visit.club, request.user)
-    found, user = games.find_result(visit, result_id), cast("User", request.user)
+    found, user = games.find_result(visit, result_id), signed_in(request)
     with_reason = {"dispute": reviewing.dispute, "void": reviewing.void, "restore": reviewing.restore}
     step = request.POST.get("step", "")
     with refusals_as_notices(request):

@@ -1,12 +1,10 @@
 from functools import partial
-from typing import cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from accounts.models import User
-from clubs.pages.support import club_page
+from clubs.pages.support import club_page, signed_in
 from clubs.services import access, tables
 from clubs.services.access import Visit
 from lobby.forms import NewTableForm
@@ -17,7 +15,7 @@ from punkbase.forms import form_page, posted
 @club_page
 def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     access.require_member(visit.club, request.user)
-    user = cast("User", request.user)
+    user = signed_in(request)
     form = NewTableForm(posted(request), can_be_rated=not user.is_guest)
     del form.fields["private"]
     if form.is_valid() and (table := form.open(user, partial(tables.open_table, visit.club))):

@@ -94,7 +94,7 @@ def _played_near(club: Club, at: datetime) -> QuerySet[Result]:
 
 
 def _key(author: Member, outcome: Outcome[int], draft: str) -> str:
-    figures = repr((author.pk, sorted(outcome.placings), outcome.at and outcome.at.timestamp()))
+    figures = repr((author.pk, sorted(outcome.placings)))
     return f"{draft}:{hashlib.sha256(figures.encode()).hexdigest()[:24]}" if draft else ""
 
 

@@ -63,7 +63,8 @@ def table_ended(table_id: str) -> None:
         broadcast.nudge(club.topic)
 
 
-def member_left(member: Member, **_signal: Any) -> None:
+def check_access(member: Member, **_signal: Any) -> None:
+    """An account may have lost its place: by leaving, by removal, or because its claim was undone."""
     audiences.narrowed(audience_of(member.club))
 
 

@@ -3,11 +3,9 @@
 import itertools
 
 from django.db import transaction
-from django.utils import timezone
 
-from clubs import signals
 from clubs.models import Club, Member
-from clubs.services import store
+from clubs.services import roster, store
 from clubs.services.locks import lock_club
 from games.results import by_scores
 from ratings.sheets import name_key
@@ -49,8 +47,4 @@ def result(club, scores, *, at=None, **options):
 
 
 def remove(member):
-    with transaction.atomic():
-        lock_club(member.club)
-        member.left_at, member.removed = timezone.now(), True
-        member.save()
-        signals.member_left.send(Member, member=member)
+    roster.remove(member.club, organiser(member.club).user, member.pk)

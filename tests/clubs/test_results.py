@@ -193,7 +193,8 @@ def enter(evening, client):
 
 
 def test_a_draft_that_is_sent_again_is_stored_once(evening, enter):
-    answers = [enter(evening.ana, typed(22, 9, 14, draft="abc")) for _ in range(2)]
+    answers = [enter(evening.ana, typed(22, 9, 14, draft="abc", waited=waited)) for waited in (3600, 3605)]
+    assert timezone.now() - Result.objects.get().played_at >= timedelta(hours=1)
     assert [answer.url for answer in answers] == [Result.objects.get().get_absolute_url()] * 2
     assert reporting.last_draft(evening.ana) == "abc"
     assert "Is this the same game?" in enter(evening.ana, typed(22, 8, 14, draft="abc")).text

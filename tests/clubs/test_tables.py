@@ -1,8 +1,7 @@
 import pytest
-from django.db import transaction
 
-from clubs import signals
-from clubs.models import Club, Result
+from clubs.models import Member, Result
+from clubs.services import roster
 from clubs.services import tables as club_tables
 from games.models import Seat, Table
 from games.services import moderation, tables, visibility
@@ -85,12 +84,17 @@ def test_a_removed_member_loses_every_table_but_may_finish_a_running_game(member
     assert not sees(removed, factories.finish(running))
 
 
+def test_an_undone_claim_gives_up_its_waiting_seat(members):
+    club, waiting = members[0].club, open_table(members, empty=1)
+    Member.objects.filter(pk=members[1].pk).update(claimed_at=waiting.created_at)
+    roster.unclaim(club, make.organiser(club).user, members[1].pk)
+    assert not waiting.seats.filter(user=members[1].user).exists()
+
+
 def test_a_deleted_clubs_games_stay_with_their_players_alone(members, worker):
     club = members[0].club
     running, waiting = open_table(members[:2]), open_table(members[:1], empty=1)
-    with transaction.atomic():
-        signals.club_deleting.send(Club, club=club)
-        club.delete()
+    assert factories.api(make.organiser(club).user).delete(f"/api/v1/clubs/{club.pk}/").status_code < 300
     factories.finish(running)
     worker.drain()
     assert [sees(user, running) for user in (members[0].user, members[2].user, None)] == [True, False, False]

@@ -12,28 +12,28 @@ const status = /** @type {HTMLElement} */ (document.getElementById("sending"));
 const save = /** @type {HTMLElement} */ (document.getElementById("save"));
 const storageKey = `result.${form.dataset.member}`;
 let [retry, sending] = [0, false];
+// When Save was pressed, or 0. With it a reload goes on trying, and the game keeps its time.
+let savedAt = 0;
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
-/** @param {boolean} unsent Whether Save was pressed, so that a reload goes on trying. */
-function keep(unsent) {
+function keep() {
   const values = [...new FormData(form)].filter(([name]) => KEPT.test(name));
-  return remember(storageKey, { values: Object.fromEntries(values), unsent });
+  return remember(storageKey, { values: Object.fromEntries(values), savedAt });
 }
 
-/** Gives whether the draft was on its way when the page went. */
 function restore() {
   const draft = recall(storageKey, null);
-  if (!draft?.values) return false;
-  if (draft.unsent && draft.values.draft === form.dataset.lastDraft) {
+  if (!draft?.values) return;
+  if (draft.savedAt && draft.values.draft === form.dataset.lastDraft) {
     remember(storageKey, null);
     toast(gettext("Your last result was saved."));
-    return false;
+    return;
   }
   for (const [name, value] of Object.entries(draft.values)) if (field(name)) field(name).value = value;
   if (draft.values.played_at) field("played_at").closest("details")?.setAttribute("open", "");
-  return draft.unsent;
+  savedAt = draft.savedAt;
 }
 
 /** @param {string} text */
@@ -47,8 +47,10 @@ async function send(button) {
   if (sending) return;
   clearTimeout(retry);
   sending = true;
-  const kept = keep(true);
+  savedAt ||= Date.now();
+  const kept = keep();
   const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  body.set("waited", String(Math.max(0, Math.floor((Date.now() - savedAt) / 1000))));
   const [name, value] = [button?.getAttribute("name"), button?.getAttribute("value")];
   if (name && value) body.set(name, value);
   if (status.hidden) say(gettext("Saving…"));
@@ -63,14 +65,15 @@ async function send(button) {
     location.assign(answer.url);
   } else {
     // Nothing was stored: there is a fault or a question, which the browser now fetches as a page.
-    keep(false);
+    savedAt = 0;
+    keep();
     if (name && value) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     form.submit();
   }
 }
 
 const seats = new Seats(form, JSON.parse(document.getElementById("last-table")?.textContent ?? "[]"));
-const unsent = !("answered" in form.dataset) && restore();
+if (!("answered" in form.dataset)) restore();
 seats.draw();
 form.querySelector("[data-question], .errorlist")?.scrollIntoView({ block: "center" });
 
@@ -78,7 +81,8 @@ form.addEventListener("input", () => {
   // What is being changed is not sent until Save is pressed again.
   clearTimeout(retry);
   if (!sending) say("");
-  keep(false);
+  savedAt = 0;
+  keep();
   for (const question of form.querySelectorAll("[data-question]")) question.remove();
   save.hidden = false;
 });
@@ -88,4 +92,4 @@ form.addEventListener("submit", (event) => {
 });
 // The back button may bring this page back as it was, with a draft that has been sent.
 addEventListener("pageshow", (event) => event.persisted && location.replace(location.pathname));
-if (unsent) send(null);
+if (savedAt) send(null);
