@@ -10,7 +10,7 @@ def make_club(site):
     club = boss.post("clubs/", json={"name": "Kod Mačka", "private": True}).json()
     for player, name in zip((ana, djordje), NAMES, strict=False):
         player.post(f"clubs/{club['id']}/join/", json={"code": club["code"], "name": name})
-    for name in (NAMES[2], *(f"Gost {letter}" for letter in "ABCDEFGHIJ")):
+    for name in (NAMES[2], *(f"Zoran {letter}" for letter in "ABCDEFGHIJKL")):
         boss.post(f"clubs/{club['id']}/members/", json={"name": name})
     return f"clubs/{club['id']}/", boss, ana, djordje
 
@@ -24,10 +24,9 @@ def test_a_result_survives_a_reload_and_a_lost_answer_and_is_confirmed_and_corre
     club, boss, ana, djordje = make_club(site)
     page = open_page(f"/{club}", phone=True, user=ana.username, allow=("ERR_FAILED",))
     page.get_by_role("link", name="Enter a result").tap()
-    for name in NAMES[:2]:
+    for name, typed in zip(NAMES, ("", "djordje", "ilic"), strict=True):
+        page.get_by_label("Find a member").fill(typed)
         page.get_by_role("button", name=name).tap()
-    page.get_by_label("Find a member").fill("ilic")
-    page.get_by_role("button", name=NAMES[2]).tap()
     for name, points in zip(NAMES, ("220", "9", "14"), strict=True):
         page.get_by_label(f"Points: {name}").fill(points)
     page.reload()

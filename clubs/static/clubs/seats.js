@@ -1,7 +1,7 @@
 // Lets players be tapped into the rows of a seats form, which otherwise takes typed names.
 import { el, fill } from "../site/js/dom.js";
 
-const MOST_NAMES = 10;
+const MOST_NAMES = 14;
 
 /** @param {string} name */
 const plain = (name) => name.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replace(/đ|dj/g, "d");
