@@ -231,7 +231,12 @@ class Load:
         begin = BEGIN_GAMES.format(count=1000, left=len(self._tokens))
         begun = (await asyncio.to_thread(self.site.shell, begin)).split()
         with self.playing(1000, pause=5, stagger=14, begun=begun) as tally:
-            await asyncio.sleep(19)
+            # A few are always between two games. Until then, it would measure the crowd's arrival.
+            started = time.monotonic()
+            while tally.sockets < 3940 and time.monotonic() < started + 60:
+                await asyncio.sleep(0.1)
+            print(f"  {tally.sockets:,} players had connected after {time.monotonic() - started:.0f} s")
+            await asyncio.sleep(4)
             await self.measure(tally, self.seconds)
 
     async def bots(self) -> None:

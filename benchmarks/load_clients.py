@@ -17,7 +17,7 @@ class Tally:
     """What a group of clients saw, and how they are to play."""
 
     def __init__(self) -> None:
-        self.sockets = 0
+        self.sockets = 0  # those that have had their first message
         self.errors: Counter[str] = Counter()
         self.tables: list[str] = []
         self.finished: list[str] = []
@@ -170,6 +170,7 @@ async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally)
         if message["type"] != "table" or message["table"]["version"] <= version:
             return
         table, view = message["table"], message["table"]["view"]
+        tally.sockets += not version
         version, over = table["version"], table["status"] != "playing"
         if view["turn"] == turn and not over:
             return  # The clock was given back.
@@ -184,11 +185,10 @@ async def _play(api: Api, table_id: str, token: str, pause: float, tally: Tally)
         else:
             move(socket, view)
 
-    tally.sockets += 1
     try:
         await api.watch(table_id, token, hear)
     finally:
-        tally.sockets -= 1
+        tally.sockets -= bool(version)
     if not over:
         raise ConnectionError("a player's socket was closed")
 
