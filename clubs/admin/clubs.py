@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -130,3 +131,9 @@ class ClubReportAdmin(_ActionsOnly):
     ordering = ("-settled_at", "id")  # Those that wait come first.
     fields = readonly_fields = ("club", "reporter", "details", "created_at", "settled_at", "verdict")
     actions = (_action("settle", _("Mark as settled"), _settle, lambda filed: not filed.settled_at),)
+
+    def get_queryset(self, request: Any) -> QuerySet[ClubReport]:
+        return reports.readable_by(request.user)
+
+    def describe(self, row: ClubReport) -> str:
+        return f"{row} ({row.club.name})"

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Result, ResultSeat, ResultVersion
 from clubs.services import reviewing
 from punkbase.admin import FastAdmin, reason_action
+from punkbase.errors import Forbidden
 
 
 class _ReadOnlyInline(admin.TabularInline):
@@ -33,6 +34,14 @@ class _Versions(_ReadOnlyInline):
     verbose_name_plural = _("Versions")
 
 
+def _void(request: Any, result: Result, reason: str) -> None:
+    if result.seats.filter(member__user=request.user).exists():
+        raise Forbidden(
+            _("You or your bot sat at this table, so another admin has to do this."), code="own_game"
+        )
+    reviewing.void_as_admin(result, reason)
+
+
 @admin.register(Result)
 class ResultAdmin(FastAdmin):
     list_display = ("id", "club", "played_at", "status", "source", "author")
@@ -46,7 +55,8 @@ class ResultAdmin(FastAdmin):
         reason_action(
             "void",
             _("Void the result"),
-            lambda _request, result, reason: reviewing.void_as_admin(result, reason),
+            _void,
+            suits=lambda result: result.status != Result.Status.VOID,
         ),
     )
 

@@ -1,13 +1,14 @@
 """Reporting a club to the admins."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services import limits
 from accounts.services.locks import lock_user
-from clubs.models import Club, ClubReport
+from clubs.models import Club, ClubReport, Member
 from clubs.services.locks import lock_club
 from notifications.services.sending import notify
 from punkbase.errors import Conflict
@@ -20,6 +21,12 @@ def report(club: Club, user: User, details: str) -> ClubReport:
         limits.GUEST_REPORTS.hit("all")
     lock_user(user)
     return lock_club(club).reports.get_or_create(reporter=user, details=details, settled_at=None)[0]
+
+
+def readable_by(admin: User) -> QuerySet[ClubReport]:
+    """All but those about a club that the admin organises."""
+    organising = Member.objects.present().filter(user=admin, role=Member.Role.ORGANISER)
+    return ClubReport.objects.exclude(club__in=organising.values("club"))
 
 
 def settle(filed: ClubReport, verdict: str) -> None:
