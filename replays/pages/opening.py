@@ -1,7 +1,8 @@
 """A record from a file. It is read, shown and forgotten."""
 
 import io
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -30,7 +31,8 @@ def _with_fault(sentence: object, fault: str) -> str:
     return format_html(str(sentence) % {"fault": "{}"}, _in_english(fault))
 
 
-class _Opened(NamedTuple):
+@dataclass(frozen=True)
+class _Opened:
     found: Found
     table: str | None  # The site's copy, if it has one that the reader may see.
     differences: list[str]
