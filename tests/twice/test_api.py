@@ -17,7 +17,7 @@ from punkbase.errors import TooMany, Unavailable
 from punkbase.models import Receipt
 from tests import factories as make
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, person, refusal, whole_database
-from tests.test_secrets import routes
+from tests.routes import routes
 from tests.tournaments import events
 from tests.twice.test_forms import pass_time
 from tournaments.services import organising
