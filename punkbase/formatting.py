@@ -58,3 +58,23 @@ def formatted(text: str) -> SafeString:
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(4, int(token.tag[1]) + 1)}"
     return mark_safe(_CLEANER.clean(parser.renderer.render(tokens, parser.options, {})))
+
+
+def plain(text: str) -> str:
+    """The same words without the marks, for a calendar. A link is followed by its address."""
+    parts, address = [], ""
+    for block in _parser().parse(text):
+        if block.type == "list_item_open":
+            parts.append(f"{block.info}{block.markup} ")
+        elif block.type == "fence":
+            parts.append(block.content)
+        for token in block.children or ():
+            if token.type == "link_open":
+                address = "" if token.info == "auto" else f" ({token.attrs['href']})"
+            elif token.type == "link_close":
+                parts.append(address)
+            else:
+                parts.append("\n" if token.type.endswith("break") else token.content)
+        if block.type in ("paragraph_close", "heading_close"):
+            parts.append("\n" if block.hidden else "\n\n")
+    return "".join(parts).strip()

@@ -9,8 +9,12 @@ class TournamentsConfig(AppConfig):
     verbose_name = _("Tournaments")
 
     def ready(self) -> None:
-        from tournaments import receivers  # It needs the models, which load after this module.
+        # These need the models, which load after this module.
+        from tournaments import receivers
+        from tournaments.services.access import may_watch
 
         receivers.connect()
-        topics.register("tournament", id_pattern="[A-Za-z0-9]{1,16}")
-        topics.register("tournament-news", id_pattern="[A-Za-z0-9]{1,16}(?:-[0-9]{1,18})?")
+        topics.register("tournament", id_pattern="[A-Za-z0-9]{1,16}", may_watch=may_watch)
+        topics.register(
+            "tournament-news", id_pattern="[A-Za-z0-9]{1,16}(?:-[0-9]{1,18})?", may_watch=may_watch
+        )

@@ -15,7 +15,8 @@ from django_stubs_ext import StrOrPromise
 from accounts.models import User
 from notifications import kinds
 from notifications.kinds import Facts, Kind
-from tournaments.models import Announcement, Entry, Format, Tournament
+from tournaments.models import Announcement, Entry, Format
+from tournaments.services.access import visible
 
 _QUOTED_LETTERS = 200
 
@@ -24,12 +25,16 @@ def _tournaments(reader: User, ids: set[str]) -> dict[str, Any]:
     """Each with how the reader's entry stands, and with its latest announcement."""
     own = Entry.objects.filter(tournament=OuterRef("pk"), user=reader)
     latest = Announcement.objects.filter(tournament=OuterRef("pk"))
-    return Tournament.objects.annotate(
-        own_status=Subquery(own.values("status")[:1]),
-        own_check_in=Subquery(own.values("checked_in")[:1]),
-        latest_id=Subquery(latest.values("id")[:1]),
-        latest_text=Subquery(latest.values("text")[:1]),
-    ).in_bulk(ids)
+    return (
+        visible(reader)
+        .annotate(
+            own_status=Subquery(own.values("status")[:1]),
+            own_check_in=Subquery(own.values("checked_in")[:1]),
+            latest_id=Subquery(latest.values("id")[:1]),
+            latest_text=Subquery(latest.values("text")[:1]),
+        )
+        .in_bulk(ids)
+    )
 
 
 def _register(name: str, label: StrOrPromise, sentence: Callable[[Facts], str], **more: Any) -> None:
@@ -166,3 +171,12 @@ _register(
 )
 _register("missed", gettext_lazy("Two games at once"), _missed)
 _register("out", gettext_lazy("Knocked out"), _out, read_on_arrival=True)
+kinds.register(
+    Kind(
+        name="tournament_deleted",
+        label=gettext_lazy("A tournament is deleted"),
+        text=lambda facts: _("%(name)s was called off and deleted.") % facts.data,
+        url=lambda facts: "/tournaments/",
+        wants_mail=_if_reminded,
+    )
+)

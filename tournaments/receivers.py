@@ -1,7 +1,11 @@
 from accounts import signals
 from accounts.services.export import register_section
-from games.services import endings
-from tournaments.services import account_changes, account_export, results
+from clubs import signals as club_signals
+from clubs import slots
+from clubs.services import export as club_export
+from games.services import endings, visibility
+from tournaments.pages import club_events
+from tournaments.services import access, account_changes, account_export, club_changes, results
 
 
 def connect() -> None:
@@ -15,3 +19,12 @@ def connect() -> None:
     register_section("tournaments_organised", account_export.organised)
     register_section("tournament_announcements", account_export.announcements)
     register_section("tournament_log", account_export.log)
+    visibility.register_audience(access.AUDIENCE, access.admitting)
+    # These run before the club's own receivers, which lock tables.
+    club_signals.member_left.connect(club_changes.member_changed)
+    club_signals.member_changed.connect(club_changes.member_changed)
+    club_signals.members_merging.connect(club_changes.members_merging)
+    club_signals.club_deleting.connect(club_changes.club_deleting)
+    slots.register("events", club_events.front_page)
+    for name, rows in club_changes.EXPORT_SECTIONS.items():
+        club_export.register_section(name, rows)

@@ -1,6 +1,19 @@
 from django.urls import include, path
 
-from tournaments.pages import at_table, calendar, downloads, editor, entrant, event, organiser, playing
+from tournaments.pages import (
+    aftermath,
+    at_table,
+    calendar,
+    club_events,
+    club_schedules,
+    downloads,
+    editor,
+    entrant,
+    event,
+    organiser,
+    playing,
+    seasons,
+)
 
 app_name = "tournaments"
 
@@ -15,13 +28,26 @@ _one_tournament = [
     path("news/", at_table.fragment, name="news"),
     path("edit/", editor.edit, name="edit"),
     path("organise/", organiser.page, name="organise"),
+    path("write-up/", aftermath.write_up, name="write_up"),
+    path("delete/", aftermath.delete, name="delete"),
     path("event.ics", downloads.calendar_file, name="ics"),
     path("standings.csv", downloads.standings_file, name="standings_csv"),
     path("results.csv", downloads.results_file, name="results_csv"),
     path("games.jsonl", downloads.records_file, name="records"),
 ]
 
+_one_club = [
+    path("tournaments/", club_events.page, name="club_events"),
+    path("schedules/new/", club_schedules.edit, name="new_schedule"),
+    path("schedules/<int:schedule_id>/", club_schedules.edit, name="schedule"),
+    path("seasons/new/", seasons.edit, name="new_season"),
+    path("seasons/<int:season_id>/", seasons.page, name="season"),
+    path("seasons/<int:season_id>/edit/", seasons.edit, name="edit_season"),
+    path("seasons/<int:season_id>/standings.csv", seasons.download, name="season_csv"),
+]
+
 urlpatterns = [
+    path("clubs/<str:club_id>/", include(_one_club)),
     path("tournaments/", calendar.page, {"tab": "upcoming"}, name="list"),
     path("tournaments/finished/", calendar.page, {"tab": "finished"}, name="finished"),
     path("tournaments/mine/", calendar.page, {"tab": "mine"}, name="mine"),

@@ -20,8 +20,8 @@ from tournaments.services import schedules
 
 class ScheduleAdmin(FastAdmin):
     form = SettingsForm
-    list_display = ("name", "every", "at", "zone", "format", "variant", "active", "state")
-    list_select_related = ("variant",)
+    list_display = ("name", "club", "every", "at", "zone", "format", "variant", "active", "state")
+    list_select_related = ("variant", "club")
     list_filter = ("active", "every", "format")
     search_fields = ("name", "name_sr")
     ordering = ("id",)

@@ -39,7 +39,7 @@ class TournamentAdmin(FastAdmin):
     form = SettingsForm
     list_display = ("name", "starts_at", "status", "format", "entrants", "round", "official", "organiser")
     list_select_related = ("organiser",)
-    list_filter = ("status", "format", "official", "schedule", "starts_at")
+    list_filter = ("status", "format", "official", "venue", "private", "starts_at")
     ordering = ("-starts_at", "-id")
     sortable_by = ("starts_at",)
     search_fields = ("name",)
@@ -55,8 +55,9 @@ class TournamentAdmin(FastAdmin):
         if obj is None:
             return ((None, {"fields": ("name", "name_sr", "description", "starts_at", "code")}), *FIELDSETS)
         about = ("page", "description", "starts_at", "official", "organiser", "co_organisers", "schedule")
+        whose = ("club", "venue", "private", "write_up")
         state = ("status", "ended_because", "entrants", "round", "paused_at", "finished_at", "rules")
-        return ((None, {"fields": about}), (_("State"), {"fields": state}), *FIELDSETS)
+        return ((None, {"fields": (*about, *whose)}), (_("State"), {"fields": state}), *FIELDSETS)
 
     def get_inlines(self, request: HttpRequest, obj: Tournament | None) -> Any:
         return [_Log] if obj else []

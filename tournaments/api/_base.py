@@ -10,7 +10,8 @@ from tournaments.services import access
 
 
 def answer(request: Request, tournament_id: str, status: int = 200) -> Response:
-    shown = TournamentSerializer(access.find(tournament_id), context={"user": request.user})
+    """After a change that was allowed, even if it ended the caller's right to see the tournament."""
+    shown = TournamentSerializer(access.find_any(tournament_id), context={"user": request.user})
     return Response(shown.data, status=status)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -11,12 +12,13 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.auth import caller
+from clubs.services.access import visit
 from punkbase.api import Pagination, errors, read
 from punkbase.errors import NotSignedIn
 from tournaments.api import requests, shapes
 from tournaments.api._base import action, answer
 from tournaments.models import Announcement, Entry, Game, LogLine, Round, Tournament
-from tournaments.services import access, editing, notices
+from tournaments.services import access, deleting, editing, notices
 
 
 def _listing(summary: str, shape: Any, *filters: Any) -> Any:
@@ -37,9 +39,15 @@ class TournamentList(generics.ListAPIView[Tournament]):
     serializer_class = shapes.ListedTournamentSerializer
     ordering = ("-starts_at", "-id")
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {"user": self.request.user}
+
     def get_queryset(self) -> QuerySet[Tournament]:
         wanted = read(requests.TournamentFilterSerializer, self.request.query_params)
-        listed = Tournament.objects.select_related("variant", "organiser").defer("rules", "description")
+        listed = access.visible(self.request.user).select_related("variant", "organiser")
+        listed = listed.defer("rules", "description", "write_up")
+        if club_id := wanted.get("club"):
+            listed = listed.filter(club=visit(club_id, self.request.user).club)
         if status := wanted.get("status"):
             listed = listed.filter(status=status)
         if status == Tournament.Status.SCHEDULED:
@@ -50,7 +58,7 @@ class TournamentList(generics.ListAPIView[Tournament]):
             raise NotSignedIn(_("Sign in to list your own tournaments."))
         user = caller(self.request)
         if wanted["mine"] == "entered":
-            return listed.filter(entries__user=user)
+            return listed.filter(pk__in=access.entries_of(user).values("tournament"))
         return listed.filter(pk__in=user.organised.values("id").union(user.co_organised.values("id")))
 
     @extend_schema(
@@ -60,22 +68,36 @@ class TournamentList(generics.ListAPIView[Tournament]):
     )
     def post(self, request: Request) -> Response:
         values = read(requests.NewTournamentSerializer, request.data)
+        if values.get("club") is not None:
+            values["club"] = visit(values["club"], request.user).club
         return answer(request, editing.create(caller(request), **values).id, 201)
 
 
 class TournamentDetail(APIView):
     @extend_schema(summary="A tournament", responses={200: shapes.TournamentSerializer, **errors(404)})
     def get(self, request: Request, id: str) -> Response:
-        return answer(request, id)
+        return answer(request, access.find(id, request.user).id)
+
+    @extend_schema(
+        summary="Delete a tournament in which no game was played",
+        responses={204: None, **errors(403, 404, 409)},
+    )
+    def delete(self, request: Request, id: str) -> Response:
+        deleting.delete(id, caller(request))
+        return Response(status=204)
 
     @action(
-        "Change settings; after the start only description, code and round_times",
+        "Change settings; after the start only description, code and round_times, and write_up at any time",
         requests.TournamentEditSerializer,
     )
     def patch(self, request: Request, id: str) -> Response:
-        editing.edit(
-            id, caller(request), **read(requests.TournamentEditSerializer, request.data, partial=True)
-        )
+        values = read(requests.TournamentEditSerializer, request.data, partial=True)
+        write_up = values.pop("write_up", None)
+        with transaction.atomic():
+            if write_up is None or set(values) - {"reason"}:
+                editing.edit(id, caller(request), **values)
+            if write_up is not None:
+                editing.write_up(id, caller(request), write_up)
         return answer(request, id)
 
 
@@ -84,8 +106,15 @@ class Standings(generics.ListAPIView[Entry]):
     serializer_class = shapes.StandingSerializer
     ordering = "position"
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {"user": self.request.user}
+
     def get_queryset(self) -> QuerySet[Entry]:
-        return access.find(self.kwargs["id"]).entries.exclude(position=None).select_related("user", "member")
+        return (
+            access.find(self.kwargs["id"], self.request.user)
+            .entries.exclude(position=None)
+            .select_related("user", "member")
+        )
 
 
 @_listing("The tables, in the order drawn", shapes.TournamentTableSerializer, requests.RoundFilterSerializer)
@@ -94,7 +123,7 @@ class Tables(generics.ListAPIView[Game]):
 
     def get_queryset(self) -> QuerySet[Game]:
         wanted = read(requests.RoundFilterSerializer, self.request.query_params)
-        games = access.find(self.kwargs["id"]).games.filter(table__isnull=False, **wanted)
+        games = access.find(self.kwargs["id"], self.request.user).games.filter(table__isnull=False, **wanted)
         shown = ("tournament", "round", "match", "number", "annulled", "finished_at", "table__status")
         return games.select_related("table").only(*shown).prefetch_related("results")
 
@@ -110,7 +139,7 @@ class Rounds(generics.ListAPIView[Round]):
     ordering = "number"
 
     def get_queryset(self) -> QuerySet[Round]:
-        return access.find(self.kwargs["id"]).round_rows.all()
+        return access.find(self.kwargs["id"], self.request.user).round_rows.all()
 
 
 @_listing("What the organisers have done, newest first", shapes.LogLineSerializer)
@@ -119,7 +148,9 @@ class Log(generics.ListAPIView[LogLine]):
     ordering = "-id"
 
     def get_queryset(self) -> QuerySet[LogLine]:
-        return access.find(self.kwargs["id"]).log.select_related("by", "user", "entry__user", "entry__member")
+        return access.find(self.kwargs["id"], self.request.user).log.select_related(
+            "by", "user", "entry__user", "entry__member"
+        )
 
 
 @_listing("The announcements, newest first", shapes.AnnouncementSerializer)
@@ -128,7 +159,7 @@ class Announcements(generics.ListAPIView[Announcement]):
     ordering = "-id"
 
     def get_queryset(self) -> QuerySet[Announcement]:
-        return access.find(self.kwargs["id"]).announcements.select_related("by")
+        return access.find(self.kwargs["id"], self.request.user).announcements.select_related("by")
 
     @extend_schema(
         summary="Post an announcement",

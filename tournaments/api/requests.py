@@ -15,7 +15,7 @@ from games.services.tables import playable_variant
 from punkbase.api import StrictBooleanField, StrictCharField, StrictIntegerField
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS
-from tournaments.models import Format, Tournament
+from tournaments.models import Format, Tournament, Venue
 
 
 class InstantField(s.DateTimeField):
@@ -44,7 +44,7 @@ def _text(most: int, help_text: str | None = None) -> s.CharField:
     return StrictCharField(max_length=most, required=False, allow_blank=True, help_text=help_text)
 
 
-class NewTournamentSerializer(s.Serializer[Any]):
+class _SettingsSerializer(s.Serializer[Any]):
     name = StrictCharField(max_length=limits.MOST_NAME_LETTERS)
     format = s.ChoiceField(Format.values)
     variant = StrictCharField(max_length=40, help_text="A variant's slug.")
@@ -70,6 +70,10 @@ class NewTournamentSerializer(s.Serializer[Any]):
     min_rating = _number(0, limits.MOST_RATING, null=True)
     max_rating = _number(0, limits.MOST_RATING, null=True)
     code = _text(limits.MOST_CODE_LETTERS, "An invitation code, which joining then needs.")
+    private = StrictBooleanField(
+        required=False,
+        help_text="Seen only by the club's members or, without a club, by its organisers and entrants.",
+    )
     check_in_minutes = _number(0, limits.MOST_CHECK_IN_MINUTES, "How long before the start check-in opens.")
     round_times = s.ListField(
         child=InstantField(),
@@ -85,12 +89,21 @@ class NewTournamentSerializer(s.Serializer[Any]):
         return level or ""
 
 
-class TournamentEditSerializer(NewTournamentSerializer):
+class NewTournamentSerializer(_SettingsSerializer):
+    club = StrictCharField(
+        max_length=40, required=False, allow_null=True, help_text="A club's id. Only its members can enter."
+    )
+    venue = s.ChoiceField(Venue.values, required=False, help_text="A room needs a club.")
+
+
+class TournamentEditSerializer(_SettingsSerializer):
+    write_up = _text(limits.MOST_WRITE_UP_LETTERS, "Markdown. It can be changed after the end.")
     reason = _text(limits.MOST_REASON_LETTERS, "For the log.")
 
 
 class TournamentFilterSerializer(s.Serializer[Any]):
     status = s.ChoiceField(Tournament.Status.values, required=False)
+    club = s.CharField(max_length=40, required=False, help_text="Only this club's.")
     mine = s.ChoiceField(["entered", "organised"], required=False, help_text="Only the caller's.")
 
 

@@ -10,11 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.auth import caller
 from clubs.models import Club
 from clubs.services import access
-from punkbase.api import StrictCharField, StrictIntegerField, errors
+from punkbase.api import StrictCharField, StrictIntegerField, errors, read
 from tournaments import limits
-from tournaments.api._base import caller, read
 from tournaments.models import Season
 from tournaments.services import seasons
 
@@ -58,7 +58,9 @@ def _club(request: Request, club_id: str) -> Club:
 
 
 @extend_schema_view(
-    get=extend_schema(summary="A club's seasons, latest first", responses={200: SeasonSerializer, **errors(404)})
+    get=extend_schema(
+        summary="A club's seasons, latest first", responses={200: SeasonSerializer, **errors(404)}
+    )
 )
 class SeasonList(generics.ListAPIView[Season]):
     serializer_class = SeasonSerializer
@@ -79,7 +81,9 @@ class SeasonDetail(APIView):
         return Response(SeasonSerializer(seasons.find(_club(request, id), season)).data)
 
     @extend_schema(
-        summary="Change a season", request=SeasonSerializer, responses={200: SeasonSerializer, **errors(403, 404)}
+        summary="Change a season",
+        request=SeasonSerializer,
+        responses={200: SeasonSerializer, **errors(403, 404)},
     )
     def patch(self, request: Request, id: str, season: int) -> Response:
         club, values = _club(request, id), read(SeasonSerializer, request.data, partial=True)
@@ -92,7 +96,9 @@ class SeasonDetail(APIView):
 
 
 class SeasonStandings(APIView):
-    @extend_schema(summary="A season's table, best first", responses={200: SeasonStandingsSerializer, **errors(404)})
+    @extend_schema(
+        summary="A season's table, best first", responses={200: SeasonStandingsSerializer, **errors(404)}
+    )
     def get(self, request: Request, id: str, season: int) -> Response:
         table = seasons.table(seasons.find(_club(request, id), season), request.user)
         lines = [

@@ -9,7 +9,7 @@ from games.api.shapes import RulesSerializer
 from games.bots import LEVELS
 from games.models import Table
 from tournaments.api.requests import InstantField
-from tournaments.models import Announcement, Entry, Format, Game, LogLine, Round, Tournament
+from tournaments.models import Announcement, Entry, Format, Game, LogLine, Round, Tournament, Venue
 from tournaments.services import access, entries
 
 
@@ -21,7 +21,17 @@ class _BlankIsNull(s.ChoiceField):
         return value or None
 
 
+def _sees_accounts(context: Any, tournament: Tournament) -> bool:
+    """Asked once for each club in an answer."""
+    known: dict[str | None, bool] = context.setdefault("sees_accounts", {})
+    if tournament.club_id not in known:
+        known[tournament.club_id] = access.sees_accounts(tournament, context.get("user"))
+    return known[tournament.club_id]
+
+
 class ListedTournamentSerializer(s.Serializer[Tournament]):
+    """Needs the caller as `user` in its context."""
+
     id = s.CharField()
     name = s.CharField(source="local_name")
     status = s.ChoiceField(Tournament.Status.values)
@@ -44,10 +54,17 @@ class ListedTournamentSerializer(s.Serializer[Tournament]):
     needs_code = s.SerializerMethodField()
     check_in_opens_at = InstantField(allow_null=True)
     official = s.BooleanField(help_text="One of the site's own events.")
-    organiser = s.CharField(allow_null=True)
+    organiser = s.SerializerMethodField(help_text="Hidden from a club's outsiders.")
+    club = s.CharField(source="club_id", allow_null=True)
+    venue = s.ChoiceField(Venue.values)
+    private = s.BooleanField()
     entrants = s.IntegerField()
     joinable = s.BooleanField(help_text="It has not started, or is not past half-way.")
     round = s.IntegerField(help_text="The latest one seated.")
+
+    def get_organiser(self, tournament: Tournament) -> str | None:
+        shown = tournament.organiser and _sees_accounts(self.context, tournament)
+        return str(tournament.organiser) if shown else None
 
     def get_needs_code(self, tournament: Tournament) -> bool:
         return bool(tournament.code)
@@ -55,7 +72,7 @@ class ListedTournamentSerializer(s.Serializer[Tournament]):
 
 class StandingSerializer(s.Serializer[Entry]):
     entry = s.IntegerField(source="id")
-    name = s.CharField()
+    name = s.SerializerMethodField(help_text="As at its tables. A club's outsiders get the member's name.")
     rank = s.IntegerField()
     points = s.FloatField(help_text="The bonus and the adjustment included.")
     kind = s.ChoiceField(Entry.Kind.values)
@@ -76,6 +93,13 @@ class StandingSerializer(s.Serializer[Entry]):
     stage_points = s.FloatField(help_text="In a knockout: the points in that round's match.")
     podium = s.IntegerField(allow_null=True)
 
+    def get_name(self, entry: Entry) -> str:
+        return (
+            entry.user.username
+            if entry.user and _sees_accounts(self.context, entry.tournament)
+            else entry.name
+        )
+
 
 class OwnEntrySerializer(StandingSerializer):
     table = s.SerializerMethodField(help_text="The table at which the caller is playing.")
@@ -91,9 +115,8 @@ class VersusSerializer(s.Serializer[Any]):
 
 
 class TournamentSerializer(ListedTournamentSerializer):
-    """Needs the caller as `user` in its context."""
-
-    description = s.CharField(allow_blank=True)
+    description = s.CharField(allow_blank=True, help_text="Markdown.")
+    write_up = s.CharField(allow_blank=True, help_text="Markdown.")
     round_times = s.ListField(child=InstantField())
     check_in_minutes = s.IntegerField()
     co_organisers = s.SerializerMethodField()
@@ -109,6 +132,8 @@ class TournamentSerializer(ListedTournamentSerializer):
     you = s.SerializerMethodField(help_text="The caller's entry.")
 
     def get_co_organisers(self, tournament: Tournament) -> list[str]:
+        if not _sees_accounts(self.context, tournament):
+            return []
         return list(tournament.co_organisers.order_by("username").values_list("username", flat=True))
 
     @extend_schema_field(RulesSerializer(many=True))
@@ -133,7 +158,7 @@ class TournamentSerializer(ListedTournamentSerializer):
             user.is_authenticated
             and tournament.entries.filter(user=user).select_related("user", "member").first()
         )
-        return OwnEntrySerializer(entry).data if entry else None
+        return OwnEntrySerializer(entry, context=self.context).data if entry else None
 
 
 class TournamentTableSerializer(s.Serializer[Game]):
@@ -166,14 +191,14 @@ class TournamentRoundSerializer(s.Serializer[Round]):
 
 class AnnouncementSerializer(s.Serializer[Announcement]):
     id = s.IntegerField()
-    by = s.CharField()
+    by = s.CharField(source="author")
     text = s.CharField()
     created_at = InstantField()
 
 
 class LogLineSerializer(s.Serializer[LogLine]):
     action = s.ChoiceField(LogLine.Action.values)
-    by = s.CharField()
+    by = s.CharField(source="author")
     reason = s.CharField(allow_blank=True)
     created_at = InstantField()
     round = s.IntegerField()

@@ -1,8 +1,11 @@
 from django.urls import path
 
-from tournaments.api import organising, playing, reading
+from tournaments.api import organising, playing, reading, seasons
 
 urlpatterns = [
+    path("clubs/<str:id>/seasons/", seasons.SeasonList.as_view()),
+    path("clubs/<str:id>/seasons/<int:season>/", seasons.SeasonDetail.as_view()),
+    path("clubs/<str:id>/seasons/<int:season>/standings/", seasons.SeasonStandings.as_view()),
     path("tournaments/", reading.TournamentList.as_view()),
     path("tournaments/<str:id>/", reading.TournamentDetail.as_view()),
     path("tournaments/<str:id>/standings/", reading.Standings.as_view()),

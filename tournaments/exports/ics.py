@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Alarm, Calendar, Event
 
+from punkbase.formatting import plain
 from tournaments.models import Tournament
 
 _REMINDER = timedelta(minutes=10)
@@ -39,7 +40,7 @@ def _event(tournament: Tournament, title: str, start: datetime, end: datetime, u
     event.add("dtstart", start.astimezone(UTC))
     event.add("dtend", end.astimezone(UTC))
     event.add("summary", _text(title))
-    event.add("description", _text(f"{tournament.description}\n\n{url}".strip()))
+    event.add("description", _text(f"{plain(tournament.description)}\n\n{url}".strip()))
     event.add("url", url)
     event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
     event.add_component(_alarm(_text(title), _REMINDER))

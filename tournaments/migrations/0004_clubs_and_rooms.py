@@ -107,18 +107,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="schedule",
-            name="owner",
-            field=models.ForeignKey(
-                editable=False,
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="schedules",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="organiser",
-            ),
-        ),
-        migrations.AddField(
-            model_name="schedule",
             name="private",
             field=models.BooleanField(default=False, verbose_name="private"),
         ),

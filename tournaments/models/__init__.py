@@ -3,6 +3,7 @@ from tournaments.models.notices import Announcement, LogLine
 from tournaments.models.reports import TableReport
 from tournaments.models.rounds import Game, Result, Round
 from tournaments.models.schedules import Schedule
+from tournaments.models.seasons import Season
 from tournaments.models.settings import Format, Venue
 from tournaments.models.tournaments import Edition, Tournament
 
@@ -16,6 +17,7 @@ __all__ = [
     "Result",
     "Round",
     "Schedule",
+    "Season",
     "TableReport",
     "Tournament",
     "Venue",

@@ -93,7 +93,7 @@ class Entry(models.Model):
     @property
     def name(self) -> str:
         """Never copied, so that it follows the account. Lists use `select_related("user", "member")`."""
-        return self.user.username if self.user else self.member.name if self.member else self.bot_name
+        return self.member.name if self.member else self.user.username if self.user else self.bot_name
 
     @property
     def topic(self) -> str:

@@ -24,6 +24,10 @@ class Announcement(models.Model):
     def __str__(self) -> str:
         return self.text[:60]
 
+    @property
+    def author(self) -> str:
+        return self.tournament.name_of(self.by)
+
 
 class LogLine(models.Model):
     """One thing that an organiser did. The standings take their adjustments from here."""
@@ -82,6 +86,10 @@ class LogLine(models.Model):
         return self.get_action_display()
 
     @property
+    def author(self) -> str:
+        return self.tournament.name_of(self.by)
+
+    @property
     def subject(self) -> str | None:
         """The name of whom it was done to. Lists should select the related rows."""
-        return self.entry.name if self.entry else self.user.username if self.user else None
+        return self.entry.name if self.entry else self.tournament.name_of(self.user) if self.user else None

@@ -1,6 +1,5 @@
 from datetime import time
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -27,15 +26,6 @@ class Schedule(ClubSettings):
         WEEKLY = "weekly", _("Weekly")
         MONTHLY = "monthly", _("Monthly")
 
-    # Who organises a club's occurrences. The site's own have nobody.
-    owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL,
-        models.PROTECT,
-        null=True,
-        editable=False,
-        related_name="schedules",
-        verbose_name=_("organiser"),
-    )
     active = models.BooleanField(_("active"), default=True)
     every = models.CharField(_("recurs"), max_length=7, choices=Every, default=Every.WEEKLY)
     zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_zone])

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import pairwise
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from punkbase.ids import short_id
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS, Sizes, knockout_rounds
@@ -50,6 +52,8 @@ class Tournament(ClubSettings):
         NO_ORGANISER = "no_organiser", _("Its organiser's account was closed or suspended.")
         DESERTED = "deserted", _("Too few players were left to go on.")
         PAUSED = "paused", _("It was left paused for a week.")
+
+    OPEN = (Status.SCHEDULED, Status.RUNNING)
 
     id = models.CharField(primary_key=True, max_length=10, default=short_id, editable=False, db_collation="C")
     starts_at = models.DateTimeField(_("start"))
@@ -142,6 +146,14 @@ class Tournament(ClubSettings):
 
     def get_absolute_url(self) -> str:
         return f"/tournaments/{self.id}/"
+
+    def name_of(self, user: User) -> str:
+        """A club's event knows people by their names in the club, which must not be tied to accounts."""
+        return self._member_names.get(user.pk, user.username)
+
+    @cached_property
+    def _member_names(self) -> dict[int | None, str]:
+        return dict(self.club.members.exclude(user=None).values_list("user", "name")) if self.club else {}
 
     @property
     def topic(self) -> str:

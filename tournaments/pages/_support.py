@@ -20,7 +20,7 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def organised(request: HttpRequest, tournament_id: str) -> tuple[Tournament, User]:
-    tournament, user = access.find(tournament_id), signed_in(request)
+    tournament, user = access.find(tournament_id, request.user), signed_in(request)
     if not access.may_organise(tournament, user):
         raise Forbidden(_("Only this tournament's organisers can do that."))
     return tournament, user

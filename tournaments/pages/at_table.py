@@ -16,7 +16,9 @@ from tournaments.services import access
 @require_safe
 @never_cache
 def fragment(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    return render(request, "tournaments/_news.html", context(request, access.find(tournament_id)))
+    return render(
+        request, "tournaments/_news.html", context(request, access.find(tournament_id, request.user))
+    )
 
 
 def context(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:

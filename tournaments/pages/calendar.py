@@ -20,6 +20,7 @@ from punkbase.paging import link
 from tournaments import limits
 from tournaments.models import Entry, Tournament
 from tournaments.pages._support import signed_in, viewer
+from tournaments.services import access
 
 _PAGE = 20
 _MOST_WITH_ROUNDS = 200
@@ -38,13 +39,18 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
     order = ("starts_at", "id") if tab == "upcoming" else ("-starts_at", "-id")
     if old_link := _renewed_link(request, order):
         return redirect(old_link)
-    listed = _chosen(tab, user, day).select_related("variant", "organiser", "schedule").order_by(*order)
+    seen = access.visible(user)
+    listed = (
+        _chosen(seen, tab, user, day)
+        .select_related("variant", "organiser", "schedule", "club")
+        .order_by(*order)
+    )
     shown = paging.page(request, listed, _PAGE)
     agenda = [(event.starts_at, 1, event) for event in shown.rows]
     if tab == "upcoming":
-        agenda = sorted(agenda + _rounds_on_page(listed, shown, day), key=lambda row: row[0])
+        agenda = sorted(agenda + _rounds_on_page(seen, listed, shown, day), key=lambda row: row[0])
     tournaments = [event for _at, _round, event in agenda]
-    entries = Entry.objects.filter(user=user, tournament__in=tournaments) if user else Entry.objects.none()
+    entries = access.entries_of(user).filter(tournament__in=tournaments) if user else Entry.objects.none()
     own = {entry.tournament_id: entry for entry in entries}
     winners = Entry.objects.filter(
         tournament__in=[event for event in tournaments if event.status == Status.FINISHED],
@@ -68,40 +74,48 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
             for at, round_, event in agenda
         ],
         **shown.links,
-        "month": _month(request, month.replace(day=1)),
+        "month": _month(request, seen, month.replace(day=1)),
         "zone_unknown": TIME_ZONE_COOKIE not in request.COOKIES and not (user and user.time_zone),
     }
     return render(request, "tournaments/calendar.html", context)
 
 
-def _chosen(tab: str, user: User | None, day: date | None) -> QuerySet[Tournament]:
+def _chosen(
+    seen: QuerySet[Tournament], tab: str, user: User | None, day: date | None
+) -> QuerySet[Tournament]:
     if tab == "mine" and user:
-        ids = user.entries.values("tournament").union(
-            user.organised.values("id"), user.co_organised.values("id")
+        ids = (
+            access.entries_of(user)
+            .values("tournament")
+            .union(user.organised.values("id"), user.co_organised.values("id"))
         )
-        return Tournament.objects.filter(id__in=ids)
+        return seen.filter(id__in=ids)
     if tab == "finished":
-        return Tournament.objects.filter(status=Status.FINISHED)
+        return seen.filter(status=Status.FINISHED)
     if day:
-        return _between(day, day + timedelta(days=1))
+        return _between(seen, day, day + timedelta(days=1))
     # A schedule is shown once, by its next event. The month leads to the others.
     sooner = Tournament.objects.filter(
-        schedule=OuterRef("schedule"), status=Status.SCHEDULED, starts_at__lt=OuterRef("starts_at")
+        schedule=OuterRef("schedule"),
+        status=Status.SCHEDULED,
+        starts_at__lt=OuterRef("starts_at"),
+        private=OuterRef("private"),
+        starts_at__gte=timezone.now(),
     )
     wanted = Q(status=Status.RUNNING) | Q(~Exists(sooner))
     if user:
         wanted |= Q(Exists(user.entries.filter(tournament=OuterRef("pk"))))
-    return Tournament.objects.filter(wanted, status__in=[Status.RUNNING, Status.SCHEDULED])
+    return seen.filter(wanted, status__in=[Status.RUNNING, Status.SCHEDULED])
 
 
 def _rounds_on_page(
-    listed: QuerySet[Tournament], shown: paging.Page[Tournament], day: date | None
+    seen: QuerySet[Tournament], listed: QuerySet[Tournament], shown: paging.Page[Tournament], day: date | None
 ) -> list[_Row]:
     """The later rounds that fall among this page's starts: all of a day's, or else each event's next."""
     if day:
-        rounds = _later_rounds(_midnight(day), _midnight(day + timedelta(days=1)))
+        rounds = _later_rounds(seen, _midnight(day), _midnight(day + timedelta(days=1)))
     else:
-        coming = _later_rounds(timezone.now(), _midnight(date(limits.LAST_YEAR + 1, 1, 1)))
+        coming = _later_rounds(seen, timezone.now(), _midnight(date(limits.LAST_YEAR + 1, 1, 1)))
         rounds = list(
             {
                 event.id: (at, number, event) for at, number, event in reversed(coming) if not event.over
@@ -118,11 +132,11 @@ def _rounds_on_page(
     return rounds
 
 
-def _later_rounds(start: datetime, stop: datetime) -> list[_Row]:
+def _later_rounds(seen: QuerySet[Tournament], start: datetime, stop: datetime) -> list[_Row]:
     """The rounds after the first that have a fixed time in this span."""
-    events = Tournament.objects.exclude(round_times=[]).exclude(status=Status.CANCELLED)
+    events = seen.exclude(round_times=[]).exclude(status=Status.CANCELLED)
     events = events.filter(Q(finished_at=None) | Q(finished_at__gte=start), starts_at__lt=stop)
-    events = events.select_related("variant", "schedule").prefetch_related("variant__rules")
+    events = events.select_related("variant", "schedule", "club").prefetch_related("variant__rules")
     return [
         (at, number, event)
         for event in events.order_by("starts_at")[:_MOST_WITH_ROUNDS]
@@ -138,21 +152,23 @@ def _midnight(day: date) -> datetime:
 def _renewed_link(request: HttpRequest, order: tuple[str, ...]) -> str | None:
     """The first release's links to a later page name only the last tournament of the page before."""
     last_id = request.GET.get("after", "")
-    if not is_short_id(last_id) or (last := Tournament.objects.filter(id=last_id).first()) is None:
+    if not is_short_id(last_id) or (last := access.visible(request.user).filter(id=last_id).first()) is None:
         return None
     onward = "before" if order[0].startswith("-") else "after"
     return link(request, **{"after": None, onward: paging.cursor_of(last, order)})
 
 
-def _between(first: date, end: date) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(starts_at__gte=_midnight(first), starts_at__lt=_midnight(end))
+def _between(seen: QuerySet[Tournament], first: date, end: date) -> QuerySet[Tournament]:
+    return seen.filter(starts_at__gte=_midnight(first), starts_at__lt=_midnight(end))
 
 
-def _month(request: HttpRequest, first: date) -> dict[str, Any]:
+def _month(request: HttpRequest, seen: QuerySet[Tournament], first: date) -> dict[str, Any]:
     following = (first + timedelta(days=31)).replace(day=1)
-    days = _between(first, following).annotate(day=TruncDate("starts_at")).values_list("day")
+    days = _between(seen, first, following).annotate(day=TruncDate("starts_at")).values_list("day")
     counts = Counter(dict(days.annotate(Count("id"))))
-    counts.update(timezone.localdate(row[0]) for row in _later_rounds(_midnight(first), _midnight(following)))
+    counts.update(
+        timezone.localdate(row[0]) for row in _later_rounds(seen, _midnight(first), _midnight(following))
+    )
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     return {
         "first": first,

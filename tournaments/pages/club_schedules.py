@@ -10,19 +10,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from clubs.pages.support import club_page
+from clubs.pages.support import club_page, organiser
 from clubs.services.access import Visit
 from punkbase.forms import ServiceForm, form_page, posted
 from punkbase.stale import EditForm
 from tournaments.models import Schedule
-from tournaments.pages._support import club_organiser
 from tournaments.pages.settings_form import model_fields, privacy_field, suggestion, table_fields
 from tournaments.services import club_schedules, schedules
 
 
 class ScheduleForm(EditForm, ServiceForm):
     def __init__(self, data: Any, schedule: Schedule) -> None:
-        super().__init__(data, initial=forms.model_to_dict(schedule, club_schedules.EDITABLE), label_suffix="")
+        super().__init__(
+            data, initial=forms.model_to_dict(schedule, club_schedules.EDITABLE), label_suffix=""
+        )
         self.fields.update(model_fields(schedule, club_schedules.EDITABLE), **table_fields(schedule))
         self.fields["private"] = privacy_field(schedule.club)
         self.fields["every"] = forms.ChoiceField(
@@ -40,7 +41,7 @@ class ScheduleForm(EditForm, ServiceForm):
 @never_cache
 @club_page
 def edit(request: HttpRequest, visit: Visit, schedule_id: int | None = None) -> HttpResponse:
-    user, club = club_organiser(request, visit), visit.club
+    user, club = organiser(request, visit), visit.club
     schedule = club_schedules.find(club, schedule_id) if schedule_id else Schedule(club=club, **suggestion())
     schedule.zone = club.time_zone
     if schedule_id and "delete" in request.POST:
@@ -52,7 +53,9 @@ def edit(request: HttpRequest, visit: Visit, schedule_id: int | None = None) -> 
         with form.showing_refusals() as data:
             if not schedule_id:
                 club_schedules.create(club, user, **data)
-            elif club_schedules.edit(club, user, schedule_id, **{name: data[name] for name in form.changed_data}):
+            elif club_schedules.edit(
+                club, user, schedule_id, **{name: data[name] for name in form.changed_data}
+            ):
                 messages.warning(request, _("Some tournaments keep their settings, to suit their entrants."))
             messages.success(request, _("Saved."))
             return redirect("tournaments:club_events", club.pk)

@@ -24,7 +24,7 @@ _DOWNLOADS = throttle.Limit("tournament-downloads", limits.DOWNLOADS_AN_HOUR, 36
 
 @require_safe
 def calendar_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    tournament = access.find(tournament_id)
+    tournament = access.find(tournament_id, request.user)
     body = ics.calendar(tournament, request.build_absolute_uri(tournament.get_absolute_url()))
     headers = {"Content-Disposition": content_disposition_header(True, f"{_stem(tournament)}.ics")}
     return HttpResponse(body, "text/calendar; charset=utf-8", headers=headers)
@@ -32,22 +32,24 @@ def calendar_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 @require_safe
 def standings_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
-    tournament = access.find(tournament_id)
-    return _csv(request, sheets.standings_rows(tournament), f"{_stem(tournament)}-standings.csv")
+    tournament = access.find(tournament_id, request.user)
+    return csv_file(request, sheets.standings_rows(tournament), f"{_stem(tournament)}-standings.csv")
 
 
 @require_safe
 def results_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
-    tournament = access.find(tournament_id)
+    tournament = access.find(tournament_id, request.user)
     _count_download(request)
-    return _csv(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
+    return csv_file(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
 
 
 @require_safe
 def records_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
-    tournament = access.find(tournament_id)
+    tournament = access.find(tournament_id, request.user)
     _count_download(request)
-    lines = (orjson.dumps(record) + b"\n" for record in records_of(Table.objects.filter(event=tournament.id)))
+    tables = Table.objects.filter(event=tournament.id)
+    seen = tables if access.sees_accounts(tournament, request.user) else tables.none()
+    lines = (orjson.dumps(record) + b"\n" for record in records_of(seen))
     return stream_response(request, lines, "application/x-ndjson", f"{_stem(tournament)}-games.jsonl")
 
 
@@ -56,7 +58,7 @@ def _count_download(request: HttpRequest) -> None:
     _DOWNLOADS.hit(request.user.pk or throttle.client_address(request))
 
 
-def _csv(request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str) -> HttpResponseBase:
+def csv_file(request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str) -> HttpResponseBase:
     lines = csv_lines(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
     return stream_response(request, lines, "text/csv; charset=utf-8", filename)
 

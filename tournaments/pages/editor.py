@@ -1,7 +1,7 @@
 """Creating and editing a tournament."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import wraps
 
 from django.contrib import messages
@@ -13,12 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.zones import zone_names
-from games.models import Variant
+from clubs.models import Member
+from clubs.services import access as clubs
 from punkbase.errors import Conflict
 from punkbase.forms import form_page, posted
 from tournaments.models import Tournament
 from tournaments.pages._support import organised, signed_in
-from tournaments.pages.settings_form import SettingsForm
+from tournaments.pages.settings_form import SettingsForm, suggestion
 from tournaments.services import editing
 
 _FORM_METHODS = ["GET", "HEAD", "POST"]
@@ -43,13 +44,23 @@ def create(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if user.is_guest:
         return render(request, "tournaments/guest.html", status=403 if request.method == "POST" else 200)
-    form = SettingsForm(posted(request), _suggestion(), new=True)
+    club = clubs.visit(request.GET["club"], user).club if request.GET.get("club") else None
+    if club:
+        clubs.require_organiser(club, user)
+    form = SettingsForm(posted(request), Tournament(club=club, starts_at=_soon(), **suggestion()), new=True)
     if form.is_valid():
         with form.showing_refusals():
-            tournament = editing.create(user, **form.values())
-            messages.success(request, _("Your tournament is set. It will start and run by itself."))
+            tournament = editing.create(user, club=club, **form.values())
+            if tournament.in_room:
+                messages.success(
+                    request, _("Your tournament is set. It starts when you draw the first round.")
+                )
+            else:
+                messages.success(request, _("Your tournament is set. It will start and run by itself."))
             return redirect(tournament)
-    return form_page(request, "tournaments/edit.html", {"form": form})
+    running = clubs.memberships(user).filter(role=Member.Role.ORGANISER).select_related("club").order_by("pk")
+    context = {"form": form, "club": club, "own_clubs": [member.club for member in running]}
+    return form_page(request, "tournaments/edit.html", context)
 
 
 @require_http_methods(_FORM_METHODS)
@@ -68,14 +79,7 @@ def edit(request: HttpRequest, tournament_id: str) -> HttpResponse:
     return form_page(request, "tournaments/edit.html", {"form": form, "event": tournament})
 
 
-def _suggestion() -> Tournament:
-    """Settings that need only a name: a short Swiss at a quarter of an hour that is not too close."""
+def _soon() -> datetime:
+    """A quarter of an hour that is not too close."""
     soon = timezone.now() + timedelta(minutes=30)
-    variants = Variant.objects.filter(archived=False)
-    return Tournament(
-        starts_at=soon.replace(minute=soon.minute - soon.minute % 15),
-        variant=variants.filter(slug="standard").first() or variants.first(),
-        rounds=5,
-        minutes=45,
-        games_per_match=3,
-    )
+    return soon.replace(minute=soon.minute - soon.minute % 15)

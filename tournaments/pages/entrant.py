@@ -25,7 +25,7 @@ _PAGE = 12
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpResponse:
-    tournament, user = access.find(tournament_id), viewer(request)
+    tournament, user = access.find(tournament_id, request.user), viewer(request)
     entry = tournament.entries.select_related("user", "member").filter(id=entry_id).first()
     if entry is None:
         raise NotFound(_("There is no such player in this tournament."))
@@ -40,6 +40,7 @@ def page(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpRespons
     context = {
         "event": tournament,
         "entry": entry,
+        "sees_accounts": access.sees_accounts(tournament, user),
         "controls": controls,
         "cards": tables.cards(games.rows),
         **games.links,

@@ -10,10 +10,11 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from punkbase.errors import NotFound
 from punkbase.paging import link
 from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
-from tournaments.pages import bracket, cross_table, log, standings, tables
+from tournaments.pages import bracket, cross_table, invitation, log, standings, tables
 from tournaments.pages._support import own_entry, viewer
 from tournaments.services import access, entries
 
@@ -31,7 +32,10 @@ _CODE_COOKIE = "invitation"
 @require_safe
 @never_cache
 def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
-    tournament = access.find(tournament_id)
+    try:
+        tournament = access.find(tournament_id, request.user)
+    except NotFound:
+        return invitation.page(request, tournament_id)
     if tab == "bracket" and tournament.format != Format.KNOCKOUT:
         return redirect(tournament)
     user, entry = viewer(request), own_entry(request, tournament)
@@ -45,6 +49,7 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         "code": request.GET.get("code") or unquote(request.COOKIES.get(_CODE_COOKIE, "")),
         "versus_total": tournament.people_score + tournament.bots_score,
         "entry": entry,
+        "sees_accounts": access.sees_accounts(tournament, user),
         "organises": access.may_organise(tournament, request.user),
         "announcements": tournament.announcements.select_related("by")[:_LATEST_ANNOUNCEMENTS],
         **_TABS[tab](request, tournament, entry),

@@ -15,7 +15,7 @@ from punkbase.forms import form_page, refusals_as_notices
 from tournaments.models import Tournament
 from tournaments.pages._support import organised
 from tournaments.pages.controls import AnnouncementForm, Control, NameForm, operate
-from tournaments.services import access, notices, organising
+from tournaments.services import access, deleting, notices, organising
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -25,6 +25,8 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
     if "retract" in request.POST or "dismiss" in request.POST:
         _take_back(request, tournament, user)
         # A co-organiser may just have stepped down.
+        if not access.visible(user).filter(pk=tournament.pk).exists():
+            return redirect("tournaments:list")
         return redirect(request.path if access.may_organise(tournament, user) else tournament)
     controls = list(_controls(tournament, user))
     if operate(request, controls):
@@ -36,6 +38,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
         "invitation": request.build_absolute_uri(tournament.get_absolute_url() + query),
         "announcements": tournament.announcements.select_related("by"),
         "co_organisers": tournament.co_organisers.order_by("username"),
+        "deletable": deleting.obstacle(tournament) is None,
         "appoints": access.may_appoint(tournament, user),
         "judges": access.may_judge(tournament, user),
     }

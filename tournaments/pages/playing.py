@@ -7,8 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.services.guests import start_guest
-from punkbase.errors import Invalid
+from punkbase.errors import Invalid, NotFound
 from punkbase.forms import refusals_as_notices
+from tournaments.pages import invitation
 from tournaments.pages._support import viewer
 from tournaments.services import access, entries
 
@@ -22,7 +23,11 @@ _ACTIONS = {
 
 @require_POST
 def act(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    tournament, user, action = access.find(tournament_id), viewer(request), request.POST.get("action", "")
+    user, action = viewer(request), request.POST.get("action", "")
+    try:
+        tournament = access.find(tournament_id, user)
+    except NotFound:
+        tournament = invitation.find(request, tournament_id, request.POST.get("code", ""))
     if user is None and (action != "join" or tournament.rated or not tournament.joinable):
         return redirect_to_login(tournament.get_absolute_url())
     if action != "join" and action not in _ACTIONS:
@@ -32,4 +37,7 @@ def act(request: HttpRequest, tournament_id: str) -> HttpResponse:
             entries.join(tournament.id, user or start_guest(request), request.POST.get("code", "").strip())
         elif user:
             _ACTIONS[action](tournament.id, user)
+    if not access.visible(request.user).filter(pk=tournament.pk).exists():
+        # They have withdrawn from a private tournament, or were not let in.
+        return redirect("tournaments:list")
     return redirect(tournament)

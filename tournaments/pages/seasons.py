@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from clubs.pages.support import club_page
+from clubs.pages.support import club_page, organiser
 from clubs.services.access import Visit
 from punkbase import paging
 from punkbase.forms import ServiceForm, form_page, posted
@@ -22,7 +22,6 @@ from punkbase.stale import EditForm
 from tournaments.exports.spreadsheet import Cell
 from tournaments.models import Season
 from tournaments.pages import downloads
-from tournaments.pages._support import club_organiser
 from tournaments.services import seasons
 
 _PAGE = 100
@@ -89,7 +88,7 @@ def download(request: HttpRequest, visit: Visit, season_id: int) -> HttpResponse
 @never_cache
 @club_page
 def edit(request: HttpRequest, visit: Visit, season_id: int | None = None) -> HttpResponse:
-    user, club, year = club_organiser(request, visit), visit.club, timezone.localdate().year
+    user, club, year = organiser(request, visit), visit.club, timezone.localdate().year
     if season_id is None:
         season = Season(name=str(year), first_day=date(year, 1, 1), last_day=date(year, 12, 31))
     else:
@@ -110,7 +109,9 @@ def edit(request: HttpRequest, visit: Visit, season_id: int | None = None) -> Ht
 
 
 def _rows(table: seasons.SeasonTable) -> Iterator[list[Cell]]:
-    titles = {event.pk: f"{event.local_name} ({timezone.localdate(event.starts_at)})" for event in table.events}
+    titles = {
+        event.pk: f"{event.local_name} ({timezone.localdate(event.starts_at)})" for event in table.events
+    }
     yield ["rank", "name", "points", *titles.values(), "dropped"]
     for member, line in table.lines:
         given = [float(line.given[event]) if event in line.given else None for event in titles]

@@ -1,6 +1,6 @@
 """The form that sets a tournament up. It only gathers values: the editing service judges them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,18 +10,20 @@ from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from clubs.models import Club
 from games.models import Variant
+from punkbase import formatting
 from punkbase.forms import ServiceForm
 from punkbase.stale import EditForm
 from tournaments import limits
 from tournaments.models import Format, Tournament
-from tournaments.models.settings import Level
+from tournaments.models.settings import ClubSettings, Level
 from tournaments.services import editing
 
 _MODEL_FIELDS = (
     *("name", "description", "format", "variant", "rounds", "minutes", "games_per_match", "bank_seconds"),
     *("rated", "fillers", "allow_bot_accounts", "max_entrants", "min_rating", "max_rating", "code"),
-    "check_in_minutes",
+    *("check_in_minutes", "venue"),
 )
 _SIZES = (3, 4, 5, 6)
 _CLOCKS = (10, 15, 20, 30, 60, 300, 3600, 86400)
@@ -49,8 +51,6 @@ class SettingsForm(EditForm, ServiceForm):
     starts_at = forms.DateTimeField(
         label=_("Start"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     )
-    table_size = forms.TypedChoiceField(label=_("Players at a table"), coerce=int, widget=forms.RadioSelect)
-    move_seconds = forms.TypedChoiceField(label=_("Time for a move"), coerce=int)
     round_gap = forms.ChoiceField(
         label=_("Rounds start"),
         required=False,
@@ -79,11 +79,8 @@ class SettingsForm(EditForm, ServiceForm):
     def __init__(self, data: Any, tournament: Tournament, *, new: bool) -> None:
         super().__init__(data, initial=_initial(tournament), label_suffix="")
         self.new = new
-        self.fields.update(_model_fields(tournament))
-        self._offer("table_size", {size: str(size) for size in {*_SIZES, tournament.table_size}})
-        self._offer(
-            "move_seconds", {clock: clock_label(clock) for clock in {*_CLOCKS, tournament.move_seconds}}
-        )
+        self.fields.update(model_fields(tournament, _MODEL_FIELDS), **table_fields(tournament))
+        self.fields["private"] = privacy_field(tournament.club)
         zone = gettext("Time zone: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
         self.fields["starts_at"].help_text = zone
         for name, level in _BOT_FIELDS.items():
@@ -92,12 +89,15 @@ class SettingsForm(EditForm, ServiceForm):
             )
         started = tournament.status != Tournament.Status.SCHEDULED
         editable = editing.EDITABLE_WHILE_RUNNING if started else editing.EDITABLE
+        if tournament.club:
+            del self.fields["allow_bot_accounts"]
+            editable += ("venue",) if new else ()
         self.settings = [name for name in editable if name in self.fields or name in _PARTS]
         self.starts_at_now, self.rounds_now = tournament.starts_at, tournament.rounds
         self.format_now = tournament.format
         wanted = {part for name in self.settings for part in _PARTS.get(name, (name,))}
         # A page that was opened before the start still has the fields that are frozen now.
-        frozen = [name for name in self.fields if name not in wanted and name != "reason"]
+        frozen = [name for name in self.fields if name not in wanted and name not in ("reason", "venue")]
         self.too_late = [
             self[name].label for name in frozen if "starts_at" in self.data and self.was_edited(name)
         ]
@@ -142,11 +142,6 @@ class SettingsForm(EditForm, ServiceForm):
     def _dropped(self, name: str) -> bool:
         return name == "round_times" and self.cleaned_data.get("format") == Format.ARENA
 
-    def _offer(self, name: str, choices: dict[int, str]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = sorted(choices.items())
-
     def _round_times(self, values: dict[str, Any]) -> Iterator[datetime]:
         if values.get("format") == Format.ARENA:
             return
@@ -186,7 +181,7 @@ def _gap_of(tournament: Tournament) -> str:
 
 
 def _initial(tournament: Tournament) -> dict[str, Any]:
-    initial = forms.model_to_dict(tournament, [*_MODEL_FIELDS, "table_size", "move_seconds"])
+    initial = forms.model_to_dict(tournament, [*_MODEL_FIELDS, "table_size", "move_seconds", "private"])
     return {
         **initial,
         **{name: tournament.bots.get(level, 0) for name, level in _BOT_FIELDS.items()},
@@ -204,15 +199,64 @@ def _local_text(time: datetime) -> str:
     return (local if ambiguous else local.replace(tzinfo=None)).isoformat(" ", precision)
 
 
-def _model_fields(tournament: Tournament) -> dict[str, Any]:
-    fields: dict[str, Any] = forms.fields_for_model(
-        Tournament,
-        _MODEL_FIELDS,
-        widgets={"description": forms.Textarea({"rows": 3}), "format": forms.RadioSelect},
-        help_texts={"rounds": "", "minutes": "", "games_per_match": gettext("One game is mostly luck.")},
-    )
-    fields["variant"].queryset = Variant.objects.filter(Q(archived=False) | Q(id=tournament.variant_id))
+def model_fields(settings: ClubSettings, names: Sequence[str]) -> dict[str, Any]:
+    """For a tournament or a schedule."""
+    helps = {
+        "rounds": "",
+        "minutes": "",
+        "games_per_match": gettext("One game is mostly luck."),
+        "description": formatting.HELP,
+        "code": gettext(
+            "Only those who know it can join. It hides nothing: for that, make the tournament private."
+        ),
+    }
+    widgets = {
+        "description": forms.Textarea({"rows": 3}),
+        "format": forms.RadioSelect,
+        "venue": forms.RadioSelect,
+    }
+    fields: dict[str, Any] = forms.fields_for_model(type(settings), names, widgets=widgets, help_texts=helps)
+    fields["variant"].queryset = Variant.objects.filter(Q(archived=False) | Q(id=settings.variant_id))
     fields["variant"].empty_label = None
-    fields["fillers"].choices = [("", _("None")), *Level.choices]
+    if "fillers" in fields:
+        fields["fillers"].choices = [("", _("None")), *Level.choices]
     fields["games_per_match"].required = fields["check_in_minutes"].required = False
     return fields
+
+
+def table_fields(settings: ClubSettings) -> dict[str, forms.Field]:
+    """The usual sizes and clocks, and whichever are set now."""
+    sizes = [(size, str(size)) for size in sorted({*_SIZES, settings.table_size})]
+    clocks = [(clock, clock_label(clock)) for clock in sorted({*_CLOCKS, settings.move_seconds})]
+    return {
+        "table_size": forms.TypedChoiceField(
+            label=_("Players at a table"), coerce=int, choices=sizes, widget=forms.RadioSelect
+        ),
+        "move_seconds": forms.TypedChoiceField(label=_("Time for a move"), coerce=int, choices=clocks),
+    }
+
+
+def privacy_field(club: Club | None) -> forms.Field:
+    if club is None:
+        shown = _(
+            "Only its organisers and entrants see a private tournament, and players join by the link that you "
+            "share. Otherwise anyone, even signed out, sees its description, entrants and tables, with or "
+            "without an invitation code."
+        )
+    elif club.private:
+        shown = _(
+            "The club is private, so only members see this. Tick it to keep it so if the club goes public."
+        )
+    else:
+        shown = _(
+            "Only members see a private tournament. Otherwise anyone sees its description, entrants and "
+            "results, but not its online tables or anyone's account."
+        )
+    return forms.BooleanField(label=_("Private tournament"), required=False, help_text=shown)
+
+
+def suggestion() -> dict[str, Any]:
+    """Settings that need only a name and a time: a short Swiss."""
+    variants = Variant.objects.filter(archived=False)
+    variant = variants.filter(slug="standard").first() or variants.first()
+    return {"variant": variant, "rounds": 5, "minutes": 45, "games_per_match": 3}

@@ -34,7 +34,9 @@ def season_lines(events: Mapping[str, Mapping[int, int]], best: int | None = Non
         for member, points in event_points(ranks).items():
             given[member][event] = points
     counted = {member: sorted(own, key=own.__getitem__, reverse=True)[:best] for member, own in given.items()}
-    totals = {member: sum((given[member][event] for event in counted[member]), Fraction()) for member in given}
+    totals = {
+        member: sum((given[member][event] for event in counted[member]), Fraction()) for member in given
+    }
     ordered = sorted(totals.values())
     lines = (
         SeasonLine(

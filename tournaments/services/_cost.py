@@ -22,7 +22,9 @@ _STRONG_SECONDS = 0.003
 
 
 def owner(tournament: Tournament) -> str:
-    """Each of the site's own events has a share to itself."""
+    """Each of the site's own events has a share to itself. A club's recurring ones use the club's."""
+    if tournament.club_id and not tournament.organiser_id:
+        return f"club:{tournament.club_id}"
     return jobs.user_share(tournament.organiser_id) if tournament.organiser_id else f"event:{tournament.id}"
 
 
@@ -32,10 +34,11 @@ def is_heavy(tournament: Tournament) -> bool:
 
 def check_budget(tournament: Tournament) -> None:
     """Refuses settings that would take the organiser past a day's time for house bots."""
-    if not (settings.PUNK_THROTTLE and tournament.organiser_id and tournament.bots):
+    if not (settings.PUNK_THROTTLE and (tournament.organiser_id or tournament.club_id) and tournament.bots):
         return
     recent = Q(finished_at=None) | Q(finished_at__gt=timezone.now() - timedelta(days=1))
-    others = Tournament.objects.filter(recent, organiser=tournament.organiser_id).exclude(pk=tournament.pk)
+    payer = Q(organiser=tournament.organiser_id) if tournament.organiser_id else Q(club=tournament.club_id)
+    others = Tournament.objects.filter(recent, payer).exclude(pk=tournament.pk)
     left = limits.HOUSE_BOT_MINUTES_A_DAY - sum(map(_minutes, others))
     if (needed := _minutes(tournament)) > left:
         detail = _(

@@ -19,7 +19,7 @@ from tournaments import limits
 from tournaments.models import Tournament
 from tournaments.models.settings import validate_text
 from tournaments.services import _cost
-from tournaments.services.access import no_such_tournament
+from tournaments.services.access import no_such_tournament, require_visible
 
 TOURNAMENTS = locks.Rows(Tournament, place=45)
 ACTIONS = throttle.Limit("tournament-actions", limits.CHANGES_AN_HOUR, 3600)
@@ -34,12 +34,15 @@ def lock(tournament_id: str) -> Tournament | None:
 
 
 @contextmanager
-def changed_by(tournament_id: str, user: User) -> Iterator[Tournament]:
+def changed_by(tournament_id: str, user: User, *, invited: bool = False) -> Iterator[Tournament]:
+    """`invited` is for someone who has shown the code of a private tournament that they can't see yet."""
     ACTIONS.hit(user.pk)
     with transaction.atomic():
         lock_user(user)
         if (tournament := lock(tournament_id)) is None:
             raise no_such_tournament()
+        if not invited:
+            require_visible(tournament, user)
         yield tournament
         store(tournament)
 
@@ -48,6 +51,9 @@ def store(tournament: Tournament) -> None:
     tournament.due_at = earliest(tournament.due_at, tournament.standings_due_at)
     tournament.save()
     broadcast.nudge(tournament.topic)
+    if tournament.club_id and tournament.over:
+        # For its seasons' tables.
+        broadcast.nudge(f"club:{tournament.club_id}")
 
 
 def wake(tournament: Tournament) -> None:

@@ -22,7 +22,7 @@ from punkbase.errors import Conflict
 from tournaments import limits
 from tournaments.formats import Seating
 from tournaments.models import Entry, Game, LogLine, Result, Tournament
-from tournaments.services import _clashes, _cost, _field
+from tournaments.services import _clashes, _cost, _field, access
 
 BATCH = 8
 _DEFAULT_FILLER = "normal"
@@ -117,6 +117,7 @@ def _open(tournament: Tournament, game: Game, occupied: Container[int]) -> None:
         rated=tournament.rated and any(isinstance(player, User) for player in players),
         move_seconds=tournament.move_seconds,
         bank_seconds=tournament.bank,
+        audience=access.audience_of(tournament),
         event=tournament.id,
         event_name=tournament.name,
         event_name_sr=tournament.name_sr,

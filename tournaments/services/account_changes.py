@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
 from games.models import Table
@@ -12,16 +12,15 @@ from tournaments import limits
 from tournaments.models import Announcement, Entry, LogLine, Tournament
 from tournaments.services import _field, _lifecycle, _rows, entries
 
-_OPEN = (Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)
-
 
 def quit_everything(user: User, **_signal: Any) -> None:
     """Withdraws them, and sees that no event is left waiting for them as its organiser."""
-    for tournament in _rows.TOURNAMENTS.all(_connected(user).filter(status__in=_OPEN)):
+    for tournament in _rows.TOURNAMENTS.all(_connected(user).filter(status__in=Tournament.OPEN)):
         if entry := _field.still_in(tournament).filter(user=user).first():
             entries.take_out(tournament, entry)
         others = tournament.co_organisers.filter(is_active=True).exclude(pk=user.pk)
-        if tournament.organiser_id == user.pk:
+        # A club's event stays with the club's other organisers.
+        if tournament.organiser_id == user.pk and tournament.club_id is None:
             if heir := others.order_by("id").first():
                 tournament.organiser = heir
                 tournament.co_organisers.remove(heir)
@@ -35,8 +34,13 @@ def quit_everything(user: User, **_signal: Any) -> None:
 def erase(user: User, **_signal: Any) -> None:
     """Removes what a closing account wrote, and what organisers wrote about it. Results and points stay."""
     written = Tournament.objects.filter(organiser=user)
+    editor = LogLine.objects.filter(tournament=OuterRef("pk"), changed__contains=["write_up"]).values("by")
+    wrote_up = _connected(user).alias(editor=Subquery(editor[:1])).filter(editor=user.pk)
     # All the locks first, in one order.
-    _rows.TOURNAMENTS.all(_connected(user).filter(Q(status__in=_OPEN) | Q(organiser=user)))
+    _rows.TOURNAMENTS.all(
+        _connected(user).filter(Q(status__in=Tournament.OPEN) | Q(organiser=user) | Q(pk__in=wrote_up))
+    )
+    wrote_up.update(write_up="")
     written.update(description="")
     quit_everything(user)
     Announcement.objects.filter(by=user).delete()
@@ -50,7 +54,7 @@ def erase(user: User, **_signal: Any) -> None:
 def rename(user: User, old_name: str, **_signal: Any) -> None:
     """Entries take their names from accounts. A closed name is taken only out of its own titles."""
     connected = _connected(user)
-    for tournament in connected.filter(status__in=_OPEN):
+    for tournament in connected.filter(status__in=Tournament.OPEN):
         broadcast.nudge(tournament.topic)
     if user.closed_at is None:
         return

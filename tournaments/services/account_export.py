@@ -3,22 +3,33 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 
 from accounts.models import User
 from punkbase import batches
 from tournaments.models import Announcement, LogLine
+from tournaments.services.access import entries_of, visible
 from tournaments.services.editing import EDITABLE
 
 
 def entries(user: User) -> Iterator[dict[str, Any]]:
     fields = ("tournament", "status", "joined_at", "rating", "rank", "points", "games", "podium")
-    return _rows(user.entries.all(), *fields, name=F("tournament__name"))
+    return _rows(entries_of(user), *fields, name=_name(user))
 
 
 def organised(user: User) -> Iterator[dict[str, Any]]:
     settings = [name for name in EDITABLE if name != "variant"]
-    return _rows(user.organised.all(), *settings, "status", "created_at", variant_slug=F("variant__slug"))
+    events = visible(user).filter(organiser=user)
+    return _rows(
+        events,
+        *settings,
+        "club",
+        "venue",
+        "write_up",
+        "status",
+        "created_at",
+        variant_slug=F("variant__slug"),
+    )
 
 
 def announcements(user: User) -> Iterator[dict[str, Any]]:
@@ -27,10 +38,15 @@ def announcements(user: User) -> Iterator[dict[str, Any]]:
 
 def log(user: User) -> Iterator[dict[str, Any]]:
     """What they did as an organiser, and what organisers did to them."""
-    lines = LogLine.objects.filter(Q(by=user) | Q(user=user) | Q(entry__in=user.entries.all()))
+    lines = LogLine.objects.filter(Q(by=user) | Q(user=user) | Q(entry__in=entries_of(user)))
     fields = ("tournament", "action", "reason", "entry", "points", "created_at")
     return _rows(lines, *fields, organiser=F("by__username"))
 
 
-def _rows(rows: QuerySet[Any], *fields: str, **expressions: F) -> Iterator[dict[str, Any]]:
+def _name(user: User) -> Case:
+    """They keep their own results in a tournament that they can no longer see, but not its name."""
+    return Case(When(tournament__in=visible(user), then="tournament__name"))
+
+
+def _rows(rows: QuerySet[Any], *fields: str, **expressions: F | Case) -> Iterator[dict[str, Any]]:
     return batches.each(rows.order_by("id").values("id", *fields, **expressions))

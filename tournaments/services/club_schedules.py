@@ -50,7 +50,9 @@ def edit(club: Club, user: User, schedule_id: int, **values: Any) -> list[Tourna
             raise editing.BadSettings({"venue": _("This can't be changed. Set up another one instead.")})
         schedule.zone = club.time_zone
         _checked(schedule, values).save(update_fields=[*EDITABLE, "zone"])
-        unfit = schedules.redo(schedule, [name for name in EDITABLE if getattr(schedule, name) != before[name]])
+        unfit = schedules.redo(
+            schedule, [name for name in EDITABLE if getattr(schedule, name) != before[name]]
+        )
         schedules.make_due(schedule.pk)
     return unfit
 

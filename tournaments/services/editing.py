@@ -11,15 +11,19 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.locks import lock_user
+from clubs.models import Club
+from clubs.services.access import require_organiser
+from clubs.services.locks import lock_club
 from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
+from punkbase.ids import short_id
 from tournaments import limits
-from tournaments.models import Entry, LogLine, Tournament
+from tournaments.models import Entry, LogLine, Tournament, Venue
 from tournaments.models.settings import SETTING_NAMES, VARIANT_SETTINGS
 from tournaments.models.tournaments import new_key
 from tournaments.services import _cost, _field, _rounds, _rows, _telling, access
 
-EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code")
+EDITABLE = (*SETTING_NAMES, "starts_at", "round_times", "code", "private")
 EDITABLE_WHILE_RUNNING = ("description", "round_times", "code")
 NEW_EVENTS = throttle.Limit("tournaments", limits.NEW_EVENTS_A_DAY, 24 * 3600)
 
@@ -31,14 +35,22 @@ class BadSettings(Invalid):
         super().__init__(" ".join(f"{field}: {sentence}" for field, sentence in faults.items()))
         self.faults = dict(faults)
 
+    @classmethod
+    def of(cls, error: ValidationError) -> "BadSettings":
+        return cls({field: texts[0] for field, texts in error.message_dict.items()})
+
 
 @transaction.atomic
-def create(user: User, **values: Any) -> Tournament:
+def create(user: User, *, club: Club | None = None, venue: str = Venue.ONLINE, **values: Any) -> Tournament:
     """`user` organises it and is not entered. `rated` None is "where it can be"."""
     user = lock_user(user)
     if not user.is_person:
         raise Forbidden(_("Only a registered player can organise a tournament."), code="not_registered")
-    tournament = Tournament(organiser=user)
+    if club:
+        club = lock_club(club)
+        require_organiser(club, user)
+        broadcast.nudge(club.topic)
+    tournament = Tournament(organiser=user, club=club, venue=venue)
     _assign(tournament, {"rated": None, **values})
     _check(tournament)
     _cost.check_budget(tournament)
@@ -85,6 +97,18 @@ def edit(tournament_id: str, user: User, reason: str = "", **values: Any) -> Tou
     return tournament
 
 
+def write_up(tournament_id: str, user: User, text: str) -> Tournament:
+    """The organisers' report on the event. Unlike the settings, it can be changed after the end."""
+    with _rows.changed_by(tournament_id, user) as tournament:
+        access.require_organiser(tournament, user)
+        if (text := _rows.clean_text(text, limits.MOST_WRITE_UP_LETTERS)) != tournament.write_up:
+            tournament.write_up = text
+            tournament.log.create(
+                action=LogLine.Action.EDIT, by=user, round=tournament.round, changed=["write_up"]
+            )
+    return tournament
+
+
 def _assign(tournament: Tournament, values: Mapping[str, Any]) -> None:
     if unknown := set(values) - set(EDITABLE):
         raise TypeError(f"Not settings of a tournament: {sorted(unknown)}")
@@ -92,6 +116,9 @@ def _assign(tournament: Tournament, values: Mapping[str, Any]) -> None:
         setattr(tournament, name, value.replace("\r\n", "\n").strip() if isinstance(value, str) else value)
     if values.get("rated", False) is None:
         tournament.rated = tournament.variant_id is None or tournament.variant.rated
+    if tournament.private and tournament.club_id is None and not tournament.code:
+        # Without one, nobody could get in.
+        tournament.code = short_id()
 
 
 def _changed(tournament: Tournament, before: Mapping[str, Any]) -> list[str]:
@@ -112,7 +139,11 @@ def _check(tournament: Tournament) -> None:
         tournament.clean_fields(exclude=others)
         tournament.clean()
     except ValidationError as error:
-        raise BadSettings({field: texts[0] for field, texts in error.message_dict.items()}) from None
+        raise BadSettings.of(error) from None
+    if tournament.official and tournament.private:
+        raise BadSettings({"private": _("The site's own tournaments are public.")})
+    if tournament.club_id and tournament.allow_bot_accounts:
+        raise BadSettings({"allow_bot_accounts": _("Only the club's members can enter this tournament.")})
     # A column would take any length.
     if len(tournament.description) > limits.MOST_DESCRIPTION_LETTERS:
         detail = _("That text is too long: the most characters is %(most)d.")

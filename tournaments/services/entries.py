@@ -1,27 +1,27 @@
 """What a player can do. Each of these can be repeated without harm."""
 
-import hmac
-import unicodedata
-
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.blocks import blocked_between
+from clubs.models import Member
+from clubs.services.access import member_of
 from games.models import Table
 from games.pace import LONGEST_FAST_CLOCK, is_slow
 from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, NotSignedIn, Refusal
+from punkbase.ids import is_short_id
 from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
-from tournaments.services import _field, _rows, _standings
-from tournaments.services.access import Caller, may_organise
-
-WRONG_CODES = throttle.Limit("tournament-codes", limits.WRONG_CODES_IN_TEN_MINUTES, 600)
+from tournaments.services import _field, _rows, _standings, invitations
+from tournaments.services.access import Caller, may_organise, visible
 
 
 def join(tournament_id: str, user: User, code: str = "") -> None:
-    with _rows.changed_by(tournament_id, user) as tournament:
+    hidden = is_short_id(tournament_id) and not visible(user).filter(pk=tournament_id).exists()
+    invited = hidden and invitations.opened_by(tournament_id, code, user.owner_id or user.pk) is not None
+    with _rows.changed_by(tournament_id, user, invited=invited) as tournament:
         entry = tournament.entries.filter(user=user).first()
         if entry and entry.status in Entry.STILL_IN and not tournament.over:
             _mark_present(tournament, entry)
@@ -92,11 +92,15 @@ def overlapping(tournament: Tournament, user: User) -> list[Tournament]:
     """The user's other fast events that are likely to be playing while this one is."""
     if is_slow(tournament.move_seconds):
         return []
-    others = Tournament.objects.exclude(pk=tournament.pk).filter(
-        entries__user=user,
-        entries__status__in=Entry.STILL_IN,
-        status__in=(Tournament.Status.SCHEDULED, Tournament.Status.RUNNING),
-        move_seconds__lte=LONGEST_FAST_CLOCK,
+    others = (
+        visible(user)
+        .exclude(pk=tournament.pk)
+        .filter(
+            entries__user=user,
+            entries__status__in=Entry.STILL_IN,
+            status__in=(Tournament.Status.SCHEDULED, Tournament.Status.RUNNING),
+            move_seconds__lte=LONGEST_FAST_CLOCK,
+        )
     )
     now, own = timezone.now(), tournament.sittings()
     return [
@@ -172,12 +176,14 @@ def _admit(tournament: Tournament, user: User, entry: Entry | None) -> Entry:
         if tournament.format == Format.KNOCKOUT:
             raise Conflict(_("A knockout can't be joined once it has started."), code="too_late")
         raise Conflict(_("This tournament is past half-way, so it is too late to join."), code="too_late")
+    member = _member(tournament, user)
     _check_account(tournament, user)
     if entry is None:
         kind = Entry.Kind.BOT if user.is_bot else Entry.Kind.PERSON
         entry = Entry(tournament=tournament, user=user, kind=kind, household=user.owner_id or user.pk)
         _field.read_ratings([entry])
         _check_rating(tournament, round(entry.rating))
+    entry.member = member
     if tournament.entrants >= tournament.places:
         raise Conflict(_("This tournament is full."), code="full")
     return entry
@@ -208,20 +214,18 @@ def _check_rating(tournament: Tournament, rating: int) -> None:
 
 
 def _check_code(tournament: Tournament, user: User, code: str) -> None:
-    if not tournament.code or may_organise(tournament, user):
-        return
-    if not code.strip():
-        raise Forbidden(_("This tournament needs an invitation code."), code="code_needed")
-    guesser = user.owner_id or user.pk
-    WRONG_CODES.check(guesser)
-    if not hmac.compare_digest(_plain(code), _plain(tournament.code)):
-        WRONG_CODES.hit(guesser)
-        raise Forbidden(_("That is not the invitation code."), code="wrong_code")
+    if tournament.code and not may_organise(tournament, user):
+        invitations.check(tournament, code, user.owner_id or user.pk)
 
 
-def _plain(code: str) -> bytes:
-    """Codes are read aloud and typed on phones, so case and stray spaces don't count."""
-    return unicodedata.normalize("NFKC", code).strip().casefold().encode(errors="replace")
+def _member(tournament: Tournament, user: User) -> Member | None:
+    if tournament.club_id is None:
+        return None
+    if (member := member_of(tournament.club_id, user)) is None:
+        raise Forbidden(_("Only the club's members can enter this tournament."), code="not_member")
+    if member.entries.filter(tournament=tournament, user__isnull=False).exclude(user=user).exists():
+        raise Conflict(_("Another account has played in this tournament under your name."), code="name_taken")
+    return member
 
 
 def _check_quota(user: User) -> None:

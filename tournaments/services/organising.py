@@ -110,6 +110,8 @@ def appoint(tournament_id: str, user: User, name: str) -> None:
             raise Invalid(detail, code="no_such_player")
         if other.pk == tournament.organiser_id or tournament.co_organisers.contains(other):
             return
+        if not access.sees_accounts(tournament, other):
+            raise Invalid(_("A co-organiser must be a member of the club."), code="not_member")
         if blocked_between(user, [other.pk]):
             raise Forbidden(_("There is a block between you and this player."), code="blocked")
         most = limits.MOST_CO_ORGANISERS

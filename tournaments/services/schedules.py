@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from punkbase import broadcast, locks
 from punkbase.tasks import enqueue
-from tournaments.models import Schedule, Tournament
+from tournaments.models import Entry, Schedule, Tournament, Venue
 from tournaments.models.settings import SETTING_NAMES
 from tournaments.services import _rows, editing
 from tournaments.services._rows import TOURNAMENTS
@@ -34,15 +34,23 @@ _PERIOD = {
     "monthly": timedelta(days=31),
 }
 _RETRY_AFTER = timedelta(hours=1)
-_SCHEDULES = locks.Rows(Schedule, place=40)
+SCHEDULES = locks.Rows(Schedule, place=40)
 
 
 def sweep() -> None:
-    due = Schedule.objects.filter(active=True, due_at__lte=timezone.now())
-    for schedule_id in due.values_list("id", flat=True):
-        with transaction.atomic():
-            if schedule := _SCHEDULES.first(due.filter(pk=schedule_id)):
-                _make_occurrences(schedule, timezone.now())
+    for schedule_id in _due().values_list("id", flat=True):
+        make_due(schedule_id)
+
+
+@transaction.atomic
+def make_due(schedule_id: int) -> None:
+    if schedule := SCHEDULES.first(_due().filter(pk=schedule_id)):
+        _clear_unheld(schedule)
+        _make_occurrences(schedule, timezone.now())
+
+
+def _due() -> QuerySet[Schedule]:
+    return Schedule.objects.filter(active=True, due_at__lte=timezone.now())
 
 
 @transaction.atomic
@@ -51,7 +59,7 @@ def redo(schedule: Schedule, changed: Collection[str] = SETTING_NAMES) -> list[T
 
     Gives those that could only move, because their entrants don't fit the new settings.
     """
-    stored, unfit = _SCHEDULES.get(schedule.pk), []
+    stored, unfit = SCHEDULES.get(schedule.pk), []
     if stored is None:
         return []
     now = timezone.now()
@@ -111,7 +119,9 @@ def _is_rated(schedule: Schedule) -> bool:
 
 
 def _settings(schedule: Schedule) -> dict[str, Any]:
-    return {name: getattr(schedule, name) for name in SETTING_NAMES} | {"rated": _is_rated(schedule)}
+    return {name: getattr(schedule, name) for name in (*SETTING_NAMES, "private")} | {
+        "rated": _is_rated(schedule)
+    }
 
 
 def _new_instants(schedule: Schedule, old: list[datetime], now: datetime) -> Iterator[datetime]:
@@ -154,11 +164,21 @@ def _change(event: Tournament, instant: datetime, settings: Mapping[str, Any]) -
 
 
 def _clear_unjoined(schedule: Schedule) -> None:
-    _SCHEDULES.get(schedule.pk)
+    SCHEDULES.get(schedule.pk)
     for tournament in TOURNAMENTS.all(schedule.occurrences.filter(status=Tournament.Status.SCHEDULED)):
-        if not tournament.entries.filter(user__isnull=False).exists():
+        if not tournament.entries.exclude(kind=Entry.Kind.HOUSE).exists():
             tournament.delete()
     broadcast.nudge("lobby")
+
+
+def _clear_unheld(schedule: Schedule) -> None:
+    """An event in a room waits for its organiser for ever, so those that nobody entered would pile up."""
+    past = schedule.occurrences.filter(
+        venue=Venue.ROOM, status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - timedelta(days=1)
+    )
+    for tournament in TOURNAMENTS.all(past):
+        if not tournament.entries.exists():
+            tournament.delete()
 
 
 def _make_occurrences(schedule: Schedule, now: datetime) -> None:
@@ -168,12 +188,16 @@ def _make_occurrences(schedule: Schedule, now: datetime) -> None:
         Schedule.objects.filter(pk=schedule.pk).update(due_at=now + _RETRY_AFTER)
         return
     recurrence, ahead = schedule.to_recurrence(), AHEAD[schedule.every]
-    settings = _settings(schedule)
+    settings = _settings(schedule) | {"club": schedule.club, "venue": schedule.venue}
     for instant in recurrence.between(max(now, schedule.made_until or now), now + ahead):
         if not schedule.occurrences.filter(occurrence=instant).exists():
             editing.publish(
                 Tournament(
-                    **settings, official=True, schedule=schedule, occurrence=instant, starts_at=instant
+                    **settings,
+                    official=schedule.club is None,
+                    schedule=schedule,
+                    occurrence=instant,
+                    starts_at=instant,
                 )
             )
         schedule.made_until = instant

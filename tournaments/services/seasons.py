@@ -38,7 +38,9 @@ def find(club: Club, season_id: int) -> Season:
 def create(club: Club, user: User, **values: Any) -> Season:
     with changing(club, user) as (club, _organiser):
         detail = _("A club can have %(most)d seasons. Delete an old one first.")
-        throttle.check_quota(club.seasons.count(), limits.MOST_SEASONS, detail % {"most": limits.MOST_SEASONS})
+        throttle.check_quota(
+            club.seasons.count(), limits.MOST_SEASONS, detail % {"most": limits.MOST_SEASONS}
+        )
         return _save(Season(club=club), values)
 
 

@@ -7,9 +7,10 @@ from django import template
 from django.utils.formats import get_format
 
 from accounts.models import User
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Tournament, Venue
 from tournaments.pages import at_table
 from tournaments.pages.settings_form import clock_label
+from tournaments.services import access
 
 register = template.Library()
 register.filter("duration", clock_label)
@@ -18,26 +19,28 @@ _MOST_PODIUMS = 8
 _LOOK_AHEAD = 40
 
 
-@register.inclusion_tag("tournaments/_podiums.html")
-def podiums(user: User) -> dict[str, Any]:
+@register.inclusion_tag("tournaments/_podiums.html", takes_context=True)
+def podiums(context: template.RequestContext, user: User) -> dict[str, Any]:
     """A player's latest top-three finishes, with the site's own events apart from those that users ran."""
-    entries = (
-        Entry.objects.filter(user=user, podium__isnull=False).select_related("tournament").order_by("-id")
-    )
+    seen = access.with_accounts(context.request.user)
+    entries = Entry.objects.filter(user=user, podium__isnull=False, tournament__in=seen)
+    entries = entries.select_related("tournament").order_by("-id")
     return {
         "official": list(entries.filter(tournament__official=True)[:_MOST_PODIUMS]),
         "unofficial": list(entries.filter(tournament__official=False)[:_MOST_PODIUMS]),
     }
 
 
-@register.inclusion_tag("tournaments/_next.html")
-def next_tournaments(count: int = 3) -> dict[str, Any]:
+@register.inclusion_tag("tournaments/_next.html", takes_context=True)
+def next_tournaments(context: template.RequestContext, count: int = 3) -> dict[str, Any]:
     """The soonest tournaments that need no invitation and can still be joined, one from each schedule."""
-    open_ = Tournament.objects.filter(
-        status__in=[Tournament.Status.RUNNING, Tournament.Status.SCHEDULED], code=""
+    open_ = access.with_accounts(context.request.user).filter(
+        status__in=Tournament.OPEN, code="", venue=Venue.ONLINE
     )
     soonest: dict[int | str, Tournament] = {}
-    for event in open_.select_related("variant", "schedule").order_by("starts_at", "id")[:_LOOK_AHEAD]:
+    for event in open_.select_related("variant", "schedule", "club").order_by("starts_at", "id")[
+        :_LOOK_AHEAD
+    ]:
         if event.joinable:
             soonest.setdefault(event.schedule_id or event.id, event)
     return {"events": list(soonest.values())[:count]}
@@ -46,8 +49,14 @@ def next_tournaments(count: int = 3) -> dict[str, Any]:
 @register.inclusion_tag("tournaments/_at_table.html", takes_context=True)
 def tournament_news(context: template.RequestContext, tournament_id: str) -> dict[str, Any]:
     """For an entrant on a table's page: how they stand in its tournament, and the way on."""
-    tournament = Tournament.objects.filter(pk=tournament_id).first()
+    tournament = access.visible(context.request.user).filter(pk=tournament_id).first()
     return at_table.context(context.request, tournament) if tournament else {}
+
+
+@register.filter
+def organisers(tournament: Tournament) -> str:
+    users = filter(None, [tournament.organiser, *tournament.co_organisers.all()])
+    return ", ".join(map(tournament.name_of, users))
 
 
 @register.filter

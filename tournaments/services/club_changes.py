@@ -1,0 +1,88 @@
+"""What happens to a club's events when it or its members change. These run under the club's lock."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from clubs.models import Club, Member
+from punkbase import batches, broadcast
+from punkbase.errors import Conflict
+from tournaments.models import Announcement, Entry, LogLine, Result, Tournament
+from tournaments.services import _field, _rows, deleting, entries, schedules, seasons
+
+
+def member_changed(member: Member, **_signal: Any) -> None:
+    """Whoever has left, or has lost their claim to the name, is out of the events that have not ended."""
+    # All of them are locked, so that someone who is joining one is either seen here or refused.
+    for tournament in _rows.TOURNAMENTS.all(member.club.tournaments.filter(status__in=Tournament.OPEN)):
+        entry = _field.still_in(tournament).filter(member=member).first()
+        if entry and (member.left_at or entry.user_id not in (None, member.user_id)):
+            entries.take_out(tournament, entry)
+            _rows.store(tournament)
+        elif entry:
+            broadcast.nudge(tournament.topic)
+        if member.left_at and member.user_id:
+            tournament.co_organisers.remove(member.user_id)
+
+
+def members_merging(kept: Member, duplicate: Member, **_signal: Any) -> None:
+    """Where both are entered in an event that has not started, one entry is enough."""
+    for tournament in _rows.TOURNAMENTS.all(
+        Tournament.objects.filter(pk__in=duplicate.entries.values("tournament"))
+    ):
+        both = list(tournament.entries.filter(member__in=[kept, duplicate]).order_by("-position"))
+        if len(both) > 1:
+            if tournament.status != Tournament.Status.SCHEDULED and tournament.round:
+                detail = _("%(one)s and %(other)s were both in %(tournament)s, so they can't be one member.")
+                names = {"one": kept.name, "other": duplicate.name, "tournament": tournament.local_name}
+                raise Conflict(detail % names, code="played_together")
+            both[0].delete()
+            _field.recount(tournament)
+        tournament.entries.filter(member=duplicate).update(member=kept)
+        _rows.store(tournament)
+
+
+def club_deleting(club: Club, **_signal: Any) -> None:
+    """Games in progress are played out, or deleting a club would be a way never to lose one."""
+    schedules.SCHEDULES.all(club.schedules.all())
+    for tournament in _rows.TOURNAMENTS.all(club.tournaments.all()):
+        deleting.erase(tournament)
+
+
+def _exported(rows: QuerySet[Any], *fields: str, **renamed: F) -> Iterator[dict[str, Any]]:
+    return batches.each(rows.order_by("id").values("id", *fields, **renamed))
+
+
+_SETTINGS = ("name", "description", "venue", "private", "format", "table_size", "rounds", "minutes")
+
+# For the export of a whole club. No code or key is in it.
+EXPORT_SECTIONS = {
+    "tournaments": lambda club: _exported(
+        club.tournaments.all(), *_SETTINGS, "rules", "starts_at", "finished_at", "status", "write_up"
+    ),
+    "tournament_entries": lambda club: _exported(
+        Entry.objects.filter(tournament__club=club),
+        *("tournament", "member", "bot_name", "status", "rank", "points", "adjustment", "games", "podium"),
+    ),
+    "tournament_results": lambda club: _exported(
+        Result.objects.filter(game__tournament__club=club),
+        *("game", "round", "entry", "place", "score", "forfeit", "points"),
+        tournament=F("game__tournament"),
+        table=F("game__match"),
+        annulled=F("game__annulled"),
+    ),
+    "tournament_announcements": lambda club: _exported(
+        Announcement.objects.filter(tournament__club=club), "tournament", "text", "created_at"
+    ),
+    "tournament_log": lambda club: _exported(
+        LogLine.objects.filter(tournament__club=club),
+        *("tournament", "action", "round", "entry", "points", "reason", "created_at"),
+        organiser=F("by__username"),
+    ),
+    "schedules": lambda club: _exported(
+        club.schedules.all(), *_SETTINGS, "active", "every", "zone", "at", "weekday", "day"
+    ),
+    "seasons": lambda club: _exported(club.seasons.all(), *seasons.EDITABLE),
+}
