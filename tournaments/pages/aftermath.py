@@ -1,4 +1,4 @@
-"""What an organiser can do even after the end: write the tournament up, or delete one that was never played."""
+"""What an organiser can still do after the end: write a tournament up, or delete an unplayed one."""
 
 from django import forms
 from django.contrib import messages

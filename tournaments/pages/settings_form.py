@@ -239,8 +239,8 @@ def table_fields(settings: ClubSettings) -> dict[str, forms.Field]:
 def privacy_field(club: Club | None) -> forms.Field:
     if club is None:
         shown = _(
-            "Only its organisers and entrants see a private tournament, and players join by the link that you "
-            "share. Otherwise anyone, even signed out, sees its description, entrants and tables, with or "
+            "Only its organisers and entrants see a private tournament, and players join by the link that "
+            "you share. Otherwise anyone, even signed out, sees its description, entrants and tables, with or "
             "without an invitation code."
         )
     elif club.private:

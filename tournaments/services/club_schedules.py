@@ -1,4 +1,4 @@
-"""A club's own recurring events. Its organisers run them all, so the events have no organiser of their own."""
+"""A club's own recurring events. Its organisers run them all, so the events name no organiser."""
 
 from typing import Any
 
