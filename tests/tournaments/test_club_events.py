@@ -140,7 +140,7 @@ def test_a_write_up_is_formatted_safely_after_the_end_and_goes_with_its_authors_
     assert "<strong>Bring</strong>" in page
     assert 'href="javascript' not in page
     assert "Bring cards (https://e.org/a)" in text(browser().get(url("ics", event)))
-    close_account(event.organiser, make.PASSWORD)
+    close_account(event.organiser)
     assert events.fresh(event).write_up == ""
 
 
@@ -204,6 +204,6 @@ def test_a_clubs_export_has_its_events_and_deleting_it_lets_their_games_end(club
 def test_a_clubs_event_outlives_its_makers_account(club, boss, worker):
     clubs.member(club, user=True, role="organiser")
     event = events.event([boss], organiser=boss, club=club)
-    close_account(boss, make.PASSWORD)
+    close_account(boss)
     worker.drain()
     assert (events.fresh(event).status, event.people) == ("scheduled", 0)

@@ -240,8 +240,8 @@ def privacy_field(club: Club | None) -> forms.Field:
     if club is None:
         shown = _(
             "Only its organisers and entrants see a private tournament, and players join by the link that "
-            "you share. Otherwise anyone, even signed out, sees its description, entrants and tables, with or "
-            "without an invitation code."
+            "you share. Otherwise anyone, even signed out, sees its description, entrants and tables, with "
+            "or without an invitation code."
         )
     elif club.private:
         shown = _(

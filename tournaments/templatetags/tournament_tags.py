@@ -22,7 +22,7 @@ _LOOK_AHEAD = 40
 @register.inclusion_tag("tournaments/_podiums.html", takes_context=True)
 def podiums(context: template.RequestContext, user: User) -> dict[str, Any]:
     """A player's latest top-three finishes, with the site's own events apart from those that users ran."""
-    seen = access.with_accounts(context.request.user)
+    seen = access.with_accounts(context.get("user"))
     entries = Entry.objects.filter(user=user, podium__isnull=False, tournament__in=seen)
     entries = entries.select_related("tournament").order_by("-id")
     return {
@@ -34,7 +34,7 @@ def podiums(context: template.RequestContext, user: User) -> dict[str, Any]:
 @register.inclusion_tag("tournaments/_next.html", takes_context=True)
 def next_tournaments(context: template.RequestContext, count: int = 3) -> dict[str, Any]:
     """The soonest tournaments that need no invitation and can still be joined, one from each schedule."""
-    open_ = access.with_accounts(context.request.user).filter(
+    open_ = access.with_accounts(context.get("user")).filter(
         status__in=Tournament.OPEN, code="", venue=Venue.ONLINE
     )
     soonest: dict[int | str, Tournament] = {}

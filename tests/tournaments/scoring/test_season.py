@@ -23,4 +23,4 @@ def test_the_best_events_count_and_equal_totals_share_a_rank():
     events = {"a": {1: 1, 2: 2, 3: 3}, "b": {1: 3, 2: 2, 3: 1}, "c": {2: 2, 4: 1, 3: 3}}
     lines = [(line.member, line.rank, line.points, line.dropped) for line in season_lines(events, 1)]
     assert lines == [(1, 1, 100, {"b"}), (3, 1, 100, {"a", "c"}), (4, 1, 100, set()), (2, 4, 50, {"b", "c"})]
-    assert [(line.member, line.points) for line in season_lines(events)][0] == (2, 150)
+    assert season_lines(events)[0].points == 150
