@@ -15,7 +15,8 @@ from ratings.sheets import read_sheet
 GAMES, MEMBERS = 20_000, 500
 
 
-def main() -> None:
+def made_up_sheets() -> tuple[list[Sequence[object]], list[Sequence[object]]]:
+    """The same games with a row for each player, and with a column for each."""
     rng = random.Random(1)
     names = ["".join(rng.choices(string.ascii_lowercase, k=14)).title() for _ in range(MEMBERS)]
     by_player: list[Sequence[object]] = [("game", "date", "player", "place", "points")]
@@ -25,11 +26,15 @@ def main() -> None:
         scores = dict(zip(rng.sample(names, 4), sorted(rng.sample(range(25), 4), reverse=True), strict=True))
         by_player += [(game, at, name, place, scores[name]) for place, name in enumerate(scores, 1)]
         by_game.append((at, *(scores.get(name, "") for name in names)))
+    return by_player, by_game
 
+
+def main() -> None:
+    by_player, by_game = made_up_sheets()
     files = {
-        "CSV, a row a player": _csv(by_player),
-        "CSV, a column a player": _csv(by_game),
-        "xlsx, a row a player": _workbook(by_player),
+        "CSV, a row a player": as_csv(by_player),
+        "CSV, a column a player": as_csv(by_game),
+        "xlsx, a row a player": as_workbook(by_player),
     }
     for layout, data in files.items():
         started = time.process_time()
@@ -40,11 +45,11 @@ def main() -> None:
     print(f"Rating {len(rated)} games: {time.process_time() - started:.1f} s of CPU")
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return "\n".join(",".join(map(str, row)) for row in rows).encode()
 
 
-def _workbook(rows: Iterable[Sequence[object]]) -> bytes:
+def as_workbook(rows: Iterable[Sequence[object]]) -> bytes:
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.worksheets[0].append(row)

@@ -1,8 +1,12 @@
-from clubs.services import account_changes, reviewing
+from clubs.services import account_changes, ladder, reviewing
+from clubs.services.imports import applying, previews
 from punkbase.jobs import job
 from punkbase.tasks import task
 
 task("clubs.confirm_undisputed", every=60)(reviewing.confirm_undisputed)
+task("clubs.sweep_previews", every=3600)(previews.sweep)
+job(ladder.JOB)(ladder.refresh)
+job(applying.JOB)(applying.carry_out)
 
 
 @job("clubs.see_off")

@@ -1,8 +1,9 @@
 """What stands between the ASGI server and Django: limits on bodies, on requests at once and on CPU time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Mapping
-from contextlib import AsyncExitStack, suppress
+import re
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any
 
 import orjson
@@ -19,6 +20,9 @@ App = Callable[[Any, Any, Any], Awaitable[None]]
 
 MAX_API_BODY, MAX_PAGE_BODY = 64 * 1024, 2 * 1024 * 1024
 _BODY_SECONDS = 60
+# A large upload is held in memory until it is answered, so only a few are taken at once.
+_LARGE_AT_ONCE, _LARGE_FROM_ADDRESS = 8, 2
+_LARGE_SECONDS = 180
 _SLOW_PLACES = 2
 # CPU time, of the budget that a caller has not yet earned back, from which their requests count as slow.
 _HEAVY_SECONDS = 2
@@ -46,6 +50,8 @@ class Gate:
     asks who has used much CPU time lately. A caller past their `budget`, or whose address is past
     `address_budget`, is made to wait. If the wait would be long, the scope gets `retry_after`, and
     `RefusalMiddleware` says so in the caller's language.
+
+    `uploads` gives the most bytes for POSTs to paths that have a limit of their own.
     """
 
     def __init__(
@@ -57,11 +63,14 @@ class Gate:
         slow_app: App | None = None,
         budget: Budget | None = None,
         address_budget: Budget | None = None,
+        uploads: Mapping[re.Pattern[str], int] | None = None,
     ) -> None:
         self._app, self._slow_app, self._slow = app, slow_app, slow
         self.lane, self._slow_lane = Lane(places), Lane(_SLOW_PLACES)
         self._budget, self._address_budget = budget or Budget(burst=10, share=0.2), address_budget
         self._downloads = asyncio.Lock()
+        self._uploads = uploads or {}
+        self._large: list[str] = []  # the address that each large upload comes from
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = Caller(scope.get("client"), dict(scope["headers"]))
@@ -72,11 +81,33 @@ class Gate:
             if (wait := self._wait(caller)) > _LONGEST_WAIT:
                 await asyncio.sleep(_REFUSAL_SECONDS)
                 await self._serve(caller, {**scope, "retry_after": wait}, b"", receive, send)
-            elif (body := await _read_body(scope, receive)) is not None:
-                await self._serve(caller, scope, body, receive, send)
+            else:
+                with self._room_for_body(caller, scope) as (most, seconds):
+                    if (body := await _read_body(scope, receive, most, seconds)) is not None:
+                        await self._serve(caller, scope, body, receive, send)
         except Refusal as refusal:
             with suppress(RuntimeError):  # A download that has begun can only be cut off.
                 await send_refusal(scope, send, refusal)
+
+    @contextmanager
+    def _room_for_body(self, caller: Caller, scope: Scope) -> Iterator[tuple[int, int]]:
+        """Gives the most bytes that the body may have, and the seconds that it may take."""
+        if (most := self._upload_limit(scope)) is None:
+            yield MAX_API_BODY if scope["path"].startswith("/api/") else MAX_PAGE_BODY, _BODY_SECONDS
+        elif 0 < _declared_length(scope) <= MAX_PAGE_BODY:
+            yield min(most, MAX_PAGE_BODY), _BODY_SECONDS
+        elif len(self._large) >= _LARGE_AT_ONCE or self._large.count(caller.address) >= _LARGE_FROM_ADDRESS:
+            raise too_fast(_LONGEST_WAIT)
+        else:
+            self._large.append(caller.address)
+            try:
+                yield most, _LARGE_SECONDS
+            finally:
+                self._large.remove(caller.address)
+
+    def _upload_limit(self, scope: Scope) -> int | None:
+        limits = (most for path, most in self._uploads.items() if path.fullmatch(scope["path"]))
+        return next(limits, None) if scope["method"] == "POST" else None
 
     async def _serve(self, caller: Caller, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
         # DRF takes a body without a length, such as a chunked one, for no body.
@@ -108,7 +139,7 @@ class Gate:
             await app(scope, receive_again, charge_and_send)
 
     def _is_slow(self, caller: Caller, scope: Scope, body: bytes) -> bool:
-        if scope["method"] == "POST" and scope["path"] in self._slow:
+        if (scope["method"] == "POST" and scope["path"] in self._slow) or self._upload_limit(scope):
             return True
         heavy = len(body) > MAX_API_BODY or self._budget.spent(caller.name) > _HEAVY_SECONDS
         return heavy and self._slow_app is not None
@@ -125,16 +156,19 @@ class Gate:
                 self._address_budget.charge(caller.address, seconds)
 
 
-async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
-    """The whole body, or None if the client left or stalled. Django would store any size before it looked."""
-    most = MAX_API_BODY if scope["path"].startswith("/api/") else MAX_PAGE_BODY
-    too_large = TooLarge(f"The body of this request can be {most // 1024} KB at most.")
+def _declared_length(scope: Scope) -> int:
     declared = dict(scope["headers"]).get(b"content-length", b"0").strip()
-    if declared.isdigit() and int(declared[:20]) > most:
+    return int(declared[:20]) if declared.isdigit() else 0
+
+
+async def _read_body(scope: Scope, receive: Receive, most: int, seconds: int) -> bytes | None:
+    """The whole body, or None if the client left or stalled. Django would store any size before it looked."""
+    too_large = TooLarge(f"The body of this request can be {most // 1024} KB at most.")
+    if _declared_length(scope) > most:
         raise too_large
     body = bytearray()
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
+        async with asyncio.timeout(seconds):
             while (event := await receive())["type"] == "http.request":
                 body += event.get("body", b"")
                 if len(body) > most:

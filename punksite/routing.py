@@ -5,9 +5,10 @@ import re
 from django.conf import settings
 
 from games.live.app import LiveApp
-from punkbase.asgi import App, Gate, Receive, Scope, Send
+from punkbase.asgi import MAX_API_BODY, MAX_PAGE_BODY, App, Gate, Receive, Scope, Send
 from punkbase.callers import Budget
 from punkbase.handler import Handler
+from ratings.sheets.limits import MOST_BYTES
 
 _PLAY = re.compile(r"GET /api/v1/tables/[^/]+/|POST /api/v1/tables/[^/]+/moves/")
 # The rest of what a player needs in order to come back to a game, or to leave it.
@@ -16,6 +17,11 @@ _TABLE = re.compile(r"GET /tables/[^/]+/|POST /api/v1/tables/[^/]+/resign/")
 _FILES = re.compile(r"(GET|HEAD) /(static/.*|catalog\.js)")
 _PROBES = re.compile(r"(GET|HEAD) /(healthz|metrics)/?")
 _HASH_PASSWORDS = {"/api/v1/users/", "/api/v1/tokens/", "/accounts/sign-up/", "/accounts/sign-in/"}
+# A form wraps the file in a little more. An import's own page takes an answer, and reads the file again.
+_UPLOADS = {
+    re.compile(r"(/api/v1)?/clubs/[^/]+/imports/"): MOST_BYTES + MAX_API_BODY,
+    re.compile(r"/clubs/[^/]+/imports/\d+/"): MAX_PAGE_BODY,
+}
 
 
 def assemble(pages: App, slow: App) -> LiveApp:
@@ -30,6 +36,7 @@ def assemble(pages: App, slow: App) -> LiveApp:
         places=min(6, connections - 1),
         slow_app=slow,
         address_budget=Budget(burst=30, share=0.5),
+        uploads=_UPLOADS,
     )
     apart = [
         (_TABLE, Gate(pages, places=2)),

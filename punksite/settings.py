@@ -178,6 +178,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# A score sheet is the largest body. `punkbase.asgi.Gate` holds each path to its own limit.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 21_000_000
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "accounts.api.auth.BearerAuthentication",

@@ -1,3 +1,3 @@
-from clubs.admin import clubs, results
+from clubs.admin import clubs, ladder, results
 
-__all__ = ["clubs", "results"]
+__all__ = ["clubs", "ladder", "results"]

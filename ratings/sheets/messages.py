@@ -68,8 +68,13 @@ TEXTS = {
     "total_row": gettext_noop("this row adds up the rows above it and is left out"),
     "column_left_out": gettext_noop("the column %(heading)s holds no points and is left out"),
     "date_order": gettext_noop("game %(game)s is dated before the game above it"),
+    "future": gettext_noop("this game is dated in the future, so it is rated after games played until then"),
 }
 _IN_ROW = gettext_noop("Row %(row)s: %(problem)s")
+
+
+def in_row(row: int, problem: str, gettext: Callable[[str], str] = str) -> str:
+    return gettext(_IN_ROW) % {"row": row, "problem": problem}
 
 
 class Message(NamedTuple):
@@ -84,7 +89,7 @@ class Message(NamedTuple):
         """A sentence for a page. It is plain text, and holds words from the file."""
         problem = self.problem(gettext)
         if self.row:
-            problem = gettext(_IN_ROW) % {"row": self.row, "problem": problem}
+            problem = in_row(self.row, problem, gettext)
         return problem[0].upper() + problem[1:] + ("" if problem.endswith("?") else ".")
 
     def __str__(self) -> str:

@@ -20,11 +20,16 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def in_latin(name: str) -> str:
+    """Equal for a Serbian name in either script."""
+    return str(cyrtranslit.to_latin(name_key(name), "sr"))
+
+
 def plain(text: str) -> str:
     """In lower-case Latin letters without accents."""
     if text.isascii():
         return text.lower()
-    latin = cyrtranslit.to_latin(name_key(text), "sr").replace("đ", "dj")
+    latin = in_latin(text).replace("đ", "dj")
     return "".join(char for char in unicodedata.normalize("NFKD", latin) if not unicodedata.combining(char))
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from collections import Counter
 
 import pytest
@@ -104,3 +105,16 @@ def test_a_budget_comes_back_with_time(monkeypatch):
 
     now += 8
     assert (budget.wait("a"), budget.spent("a")) == (0, 1)
+
+
+def test_an_upload_has_its_own_limit_and_few_large_ones_are_held_at_once():
+    gate = Gate(Views(), uploads={re.compile("/api/sheet|/hang"): 100_000})
+
+    async def upload():
+        sent = [("/api/sheet", 100_000), ("/api/sheet", 100_001), ("/api/other", 100_000)]
+        assert [await ask(gate, path, body=b"x" * size) for path, size in sent] == [200, 413, 413]
+        crowd = await leave_waiting(ask(gate, "/hang") for _ in range(3))
+        crowd += await leave_waiting(ask(gate, "/hang", address=f"10.0.1.{n}") for n in range(7))
+        assert [at for at, task in enumerate(crowd) if task.done() and task.result() == 429] == [2, 9]
+
+    asyncio.run(upload())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from punkbase import batches
-from tournaments.exports.spreadsheet import Cell
+from punkbase.spreadsheet import Cell
 from tournaments.models import Game, Result, Tournament
 
 _BATCH = 500

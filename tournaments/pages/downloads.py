@@ -1,10 +1,7 @@
 """A tournament's files."""
 
-from collections.abc import Iterable
-
 import orjson
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.utils.formats import get_format
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
@@ -12,10 +9,10 @@ from django.views.decorators.http import require_safe
 from games.models import Table
 from games.services.records import records_of
 from punkbase import throttle
+from punkbase.spreadsheet import csv_response
 from punkbase.streaming import stream_response
 from tournaments import limits
 from tournaments.exports import ics, sheets
-from tournaments.exports.spreadsheet import Cell, csv_lines
 from tournaments.models import Tournament
 from tournaments.services import access
 
@@ -33,14 +30,14 @@ def calendar_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
 @require_safe
 def standings_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     tournament = access.find(tournament_id, request.user)
-    return csv_file(request, sheets.standings_rows(tournament), f"{_stem(tournament)}-standings.csv")
+    return csv_response(request, sheets.standings_rows(tournament), f"{_stem(tournament)}-standings.csv")
 
 
 @require_safe
 def results_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     tournament = access.find(tournament_id, request.user)
     _count_download(request)
-    return csv_file(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
+    return csv_response(request, sheets.result_rows(tournament), f"{_stem(tournament)}-results.csv")
 
 
 @require_safe
@@ -56,11 +53,6 @@ def records_file(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
 def _count_download(request: HttpRequest) -> None:
     """For the files that read every game."""
     _DOWNLOADS.hit(request.user.pk or throttle.client_address(request))
-
-
-def csv_file(request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str) -> HttpResponseBase:
-    lines = csv_lines(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
-    return stream_response(request, lines, "text/csv; charset=utf-8", filename)
 
 
 def _stem(tournament: Tournament) -> str:

@@ -18,10 +18,9 @@ from clubs.pages.support import club_page, organiser
 from clubs.services.access import Visit
 from punkbase import paging
 from punkbase.forms import ServiceForm, form_page, posted
+from punkbase.spreadsheet import Cell, csv_response
 from punkbase.stale import EditForm
-from tournaments.exports.spreadsheet import Cell
 from tournaments.models import Season
-from tournaments.pages import downloads
 from tournaments.services import seasons
 
 _PAGE = 100
@@ -81,7 +80,7 @@ def download(request: HttpRequest, visit: Visit, season_id: int) -> HttpResponse
     season = seasons.find(visit.club, season_id)
     stem = slugify(season.name, allow_unicode=True)[:50] or "season"
     # Read now: the answer is streamed after the club's time zone is left.
-    return downloads.csv_file(request, list(_rows(seasons.table(season, request.user))), f"{stem}.csv")
+    return csv_response(request, list(_rows(seasons.table(season, request.user))), f"{stem}.csv")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -8,12 +8,12 @@ import pytest
 from icalendar import Calendar
 
 from games.engine import verify_record
+from punkbase.spreadsheet import csv_lines
 from punkbase.throttle import Limit
 from tests import factories as make
 from tests.tournaments import events
 from tests.tournaments.pages.helpers import browser, url
 from tournaments.exports import sheets
-from tournaments.exports.spreadsheet import csv_lines
 from tournaments.pages import downloads
 from tournaments.services import organising
 

@@ -6,6 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.formats import get_format
+
+from punkbase.streaming import stream_response
+
 Cell = str | int | float | None
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -17,6 +22,14 @@ _NOT_TEXT = re.compile(
     | true | false""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
+
+
+def csv_response(
+    request: HttpRequest, rows: Iterable[Iterable[Cell]], filename: str
+) -> StreamingHttpResponse:
+    """A download for the spreadsheets of the current language."""
+    lines = csv_lines(rows, decimal_comma=get_format("DECIMAL_SEPARATOR") == ",")
+    return stream_response(request, lines, "text/csv; charset=utf-8", filename)
 
 
 def csv_lines(rows: Iterable[Iterable[Cell]], *, decimal_comma: bool) -> Iterator[str]:
@@ -35,6 +48,8 @@ def _write(cell: Cell, decimal_comma: bool) -> Cell:
     if isinstance(cell, float):
         number = f"{cell:z.6f}".rstrip("0").rstrip(".")
         return number.replace(".", ",") if decimal_comma else number
-    if isinstance(cell, str) and _NOT_TEXT.fullmatch(unicodedata.normalize("NFKC", cell)):
-        return f"'{cell}"
-    return cell
+    return as_text(cell) if isinstance(cell, str) else cell
+
+
+def as_text(cell: str) -> str:
+    return f"'{cell}" if _NOT_TEXT.fullmatch(unicodedata.normalize("NFKC", cell)) else cell

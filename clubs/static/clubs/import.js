@@ -1,0 +1,44 @@
+// Shows that a score sheet is being read, and how far its import has come.
+import { get } from "../site/js/api.js";
+import { sleep } from "../site/js/dom.js";
+
+const POLL_MS = 700;
+
+/** @param {HTMLFormElement} form */
+function watchUpload(form) {
+  const file = /** @type {HTMLInputElement} */ (form.elements.namedItem("sheet"));
+  const reading = /** @type {HTMLElement} */ (document.getElementById("reading"));
+  file.addEventListener("change", () => {
+    const tooLarge = (file.files?.[0]?.size ?? 0) > Number(file.dataset.mostBytes);
+    file.setCustomValidity(tooLarge ? (file.dataset.tooLarge ?? "") : "");
+    file.reportValidity();
+  });
+  form.addEventListener("submit", () => {
+    reading.hidden = false;
+  });
+  // The Back button may bring the page back as it was left.
+  window.addEventListener("pageshow", () => {
+    reading.hidden = true;
+  });
+}
+
+/** @param {HTMLProgressElement} bar */
+async function followProgress(bar) {
+  for (;;) {
+    await sleep(POLL_MS);
+    try {
+      const { status, progress } = await get(bar.dataset.path);
+      if (status !== bar.dataset.status) break;
+      bar.value = progress;
+    } catch (error) {
+      // Any other fault may pass. For these, the page says why.
+      if ([401, 403, 404].includes(/** @type {{status: number}} */ (error).status)) break;
+    }
+  }
+  location.reload();
+}
+
+const form = document.getElementById("upload");
+if (form instanceof HTMLFormElement) watchUpload(form);
+const bar = document.getElementById("progress");
+if (bar instanceof HTMLProgressElement) followProgress(bar);
