@@ -52,7 +52,9 @@ def _import(api: Any, club: str, kind: str, sheet: bytes) -> str:
 def _correct_oldest(site: Site, api: Any, club: str) -> None:
     query = "SELECT id FROM clubs_result WHERE club_id = %s ORDER BY played_at, id LIMIT 1"
     result = f"{club}results/{site.sql(query, [club.split('/')[1]])[0][0]}/"
-    seats = [{"member": seat["member"], "place": 5 - seat["place"]} for seat in api.get(result).json()["seats"]]
+    seats = [
+        {"member": seat["member"], "place": 5 - seat["place"]} for seat in api.get(result).json()["seats"]
+    ]
     before, started = _ladder(api, club), time.monotonic()
     api.patch(result, json={"reason": "Upside down", "seats": seats}).raise_for_status()
     _until(lambda: _ladder(api, club) != before)
@@ -61,7 +63,15 @@ def _correct_oldest(site: Site, api: Any, club: str) -> None:
 
 def _pages(site: Site, api: Any, club: str) -> None:
     busiest = max(_ladder(api, club), key=lambda row: row["games"])["member"]
-    pages = ["", "ladder/", "results/", "members/", f"members/{busiest}/", f"members/{busiest}/?all=1", "imports/"]
+    pages = [
+        "",
+        "ladder/",
+        "results/",
+        "members/",
+        f"members/{busiest}/",
+        f"members/{busiest}/?all=1",
+        "imports/",
+    ]
     with httpx.Client(base_url=site.url, trust_env=False) as browser:
         token = browser.get("/accounts/sign-in/").cookies["csrftoken"]
         form = {"username": api.username, "password": PASSWORD, "csrfmiddlewaretoken": token}
