@@ -233,7 +233,7 @@ class Load:
         with self.playing(1000, pause=5, stagger=14, begun=begun) as tally:
             # A few are always between two games. Until then, it would measure the crowd's arrival.
             started = time.monotonic()
-            while tally.sockets < 3940 and time.monotonic() < started + 60:
+            while tally.sockets < 3800 and time.monotonic() < started + 25:
                 await asyncio.sleep(0.1)
             print(f"  {tally.sockets:,} players had connected after {time.monotonic() - started:.0f} s")
             await asyncio.sleep(4)
