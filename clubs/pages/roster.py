@@ -60,7 +60,7 @@ def _tell_added(request: HttpRequest, added: roster.Added) -> None:
             request,
             _("Among the former members, where you can let them back: %(names)s") % {"names": _some(former)},
         )
-    if pairs := [f"{name} / {others[0]}" for name, others in added.look_alikes.items()]:
+    if pairs := [" / ".join(pair) for pair in added.look_alikes]:
         messages.info(
             request, _("These look alike. Merge any that are one person: %(names)s") % {"names": _some(pairs)}
         )
@@ -88,7 +88,7 @@ def cards(request: HttpRequest, visit: Visit) -> HttpResponse:
             made = [
                 {"member": member, "code": code, "link": code_url(request, code)} for member, code in issued
             ]
-            address = request.build_absolute_uri(reverse("clubs:join"))
+            address = request.get_host() + reverse("clubs:join").removesuffix("/")
             return render(request, "clubs/cards.html", {**context, "cards": made, "address": address})
         return redirect(request.path)
     unclaimed, now = visit.club.members.present().filter(user=None).order_by("name_key", "pk"), timezone.now()

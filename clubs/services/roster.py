@@ -23,7 +23,7 @@ _MOST_OTHER_KEYS = 50
 class Added:
     new: list[Member]
     known: list[Member]  # already in the club, and left as they were
-    look_alikes: dict[str, list[str]]  # for a new name, the earlier ones that may be the same person
+    look_alikes: list[tuple[str, ...]]  # pairs of names that may be one person, of which at least one is new
 
 
 def add_member(club: Club, user: User, name: str) -> Member:
@@ -55,8 +55,11 @@ def add_list(club: Club, user: User, text: str) -> Added:
         before = dict(club.members.values_list("pk", "name"))
         members = list(dict.fromkeys(names.find_or_add(club, listed).values()))
     new = [member for member in members if member.pk not in before]
-    matches = match_names([member.name for member in new], before.values())
-    alike = {name: others for name, others in matches.items() if others}
+    added = [member.name for member in new]
+    matches = match_names(added, [*before.values(), *added])
+    alike = sorted(
+        {tuple(sorted((name, other))) for name in added for other in matches[name] if other != name}
+    )
     return Added(new, [member for member in members if member.pk in before], alike)
 
 

@@ -49,17 +49,18 @@ def test_a_list_reads_the_same_however_it_was_pasted(text):
 def test_a_pasted_list_names_duplicates_and_keeps_a_refused_text():
     club = make.member(make.club(), "Marko Petrović").club
     client, url = browser(make.organiser(club).user), f"/clubs/{club.pk}/members/"
-    page = client.post(url, {"names": "marko petrović\nMarko Petrovic\nAna"}, follow=True).text
+    page = client.post(url, {"names": "marko petrović\nMarko Petrovic\nAna\nAna Ilić"}, follow=True).text
     for notice in (
-        "2 members were added",
+        "3 members were added",
         "Already in the club: Marko Petrović",
         "Marko Petrovic / Marko Petrović",
+        "Ana / Ana Ilić",
     ):
         assert notice in page
     page = client.post(url, {"names": "Jovan\n" + "x" * 61}).text
     assert "too long for a name" in page
     assert "Jovan" in page
-    assert club.members.count() == 4
+    assert club.members.count() == 5
     assert "Ana" not in client.get(url, {"q": "petrovic"}).text
 
 
