@@ -1,3 +1,4 @@
+import logging
 import re
 
 import pytest
@@ -5,6 +6,7 @@ from django.test import Client
 
 from clubs.models import Club
 from clubs.services import reports, roster, running
+from punksite.logs import Formatter
 from tests import factories
 from tests.clubs import factories as make
 
@@ -117,3 +119,12 @@ def test_an_admin_rescues_hides_and_deletes_a_club():
     assert act(announcement, "delete_selected") is None
     assert act(club, "make_private").private
     assert act(club, "delete_club") is None
+
+
+def test_a_code_stays_out_of_the_log_on_the_way_through_sign_up():
+    club = make.club()
+    [sign_up, *_] = re.findall(
+        r'href="(/accounts/sign-up/\?next=[^"]+)"', browser().get(f"/clubs/join/?code={club.code}").text
+    )
+    assert club.code in sign_up
+    assert club.code not in Formatter().format(logging.makeLogRecord({"msg": f"GET {sign_up}"}))
