@@ -15,7 +15,8 @@ def entrants(tournament: Tournament, *order: str) -> list[Entrant]:
 
 
 def history(tournament: Tournament) -> list[Seating]:
-    return [seating for row in tournament.round_rows.exclude(started_at=None) for seating in row.seatings]
+    played = tournament.round_rows.filter(number__lte=tournament.round).exclude(started_at=None)
+    return [seating for row in played for seating in row.seatings]
 
 
 def swiss(tournament: Tournament, field: Sequence[Entrant]) -> list[Seating]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from django.db.models import Count, Max, Q, QuerySet
 
+from clubs.models import Standing
 from games.bots.strength import RATINGS
 from games.services.start import house_bot_name
+from ratings.formula import NEWCOMER
 from ratings.ladders import BOTS, MAIN
 from ratings.services.current import current_ratings
 from tournaments.models import Entry, Tournament
@@ -38,7 +40,11 @@ def next_position(tournament: Tournament) -> int:
 
 
 def read_ratings(entries: Sequence[Entry]) -> None:
-    """People are measured on the main ladder, and bot accounts on the bots' one."""
+    """People are measured on the main ladder, and bot accounts on the bots' one. A room uses its club's."""
+    if members := {entry.member_id: entry for entry in entries if entry.member_id and not entry.user_id}:
+        known = dict(Standing.objects.filter(member__in=members).values_list("member", "rating"))
+        for member_id, entry in members.items():
+            entry.rating = known.get(member_id, NEWCOMER.rating)
     for kind, ladder in ((Entry.Kind.PERSON, MAIN), (Entry.Kind.BOT, BOTS)):
         if accounts := {entry.user_id: entry for entry in entries if entry.user_id and entry.kind == kind}:
             for user_id, rating in current_ratings(list(accounts), ladder).items():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from tournaments.formats import FEWEST_ENTRANTS, Seating, advancing, knockout_rounds, seat_knockout
-from tournaments.models import Edition, Entry, Tournament
+from tournaments.models import Edition, Entry, Result, Tournament
 from tournaments.services import _draws, _field, _standings, _telling
 
 _HERE = (Entry.Status.ACTIVE,)
@@ -56,13 +56,29 @@ def drop_those_not_there(tournament: Tournament) -> None:
     _field.active(tournament).update(stage=coming)
 
 
+def earned_cut(tournament: Tournament, round_: int) -> set[int]:
+    """Who would go on from an earlier round by its results as they now stand."""
+    field = list(tournament.entries.filter(stage__gte=round_).order_by(*_field.SEED_ORDER))
+    played = set(Result.objects.filter(entry__in=field, round=round_).values_list("entry", flat=True))
+    # Later substitutes were not in its field.
+    field = [entry for entry in field if entry.pk in played or entry.stage == round_]
+    gone = (Entry.Status.WITHDRAWN, Entry.Status.REMOVED)
+    absent = {entry.pk for entry in field if entry.stage == round_ and entry.status in gone}
+    return set(_advancing(tournament, round_, field, absent))
+
+
 def _qualifiers(tournament: Tournament, statuses: Collection[str]) -> list[int]:
     field = list(tournament.entries.filter(stage=tournament.round).order_by(*_field.SEED_ORDER))
+    absent = {entry.pk for entry in field if entry.status not in statuses}
+    return _advancing(tournament, tournament.round, field, absent)
+
+
+def _advancing(tournament: Tournament, round_: int, field: list[Entry], absent: set[int]) -> list[int]:
     through = advancing(
         [entry.to_entrant() for entry in field],
-        _standings.game_results(tournament.games.filter(round=tournament.round)),
+        _standings.game_results(tournament.games.filter(round=round_)),
         tournament.sizes,
-        absent={entry.pk for entry in field if entry.status not in statuses},
+        absent=absent,
         adjustments=_standings.adjustments(tournament),
     )
     return [entrant.id for entrant in through]

@@ -2,10 +2,13 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from notifications.services.sending import notify
 from punkbase import broadcast
+from punkbase.errors import Conflict
 from tournaments.formats import FEWEST_ENTRANTS, knockout_rounds
 from tournaments.models import Entry, Format, Tournament
 from tournaments.services import _field, _rows, _standings, _telling
@@ -20,19 +23,31 @@ def obstacle_to_start(tournament: Tournament) -> Tournament.Ended | None:
     return Tournament.Ended.TOO_FEW if ready.count() < FEWEST_ENTRANTS else None
 
 
+def require_startable(tournament: Tournament) -> None:
+    _rows.require_not_over(tournament)
+    if tournament.status != Tournament.Status.SCHEDULED:
+        raise Conflict(_("This tournament has already started."), code="started")
+    if obstacle := obstacle_to_start(tournament):
+        raise Conflict(obstacle.label, code=obstacle.value)
+
+
+def freeze_rules(tournament: Tournament) -> None:
+    variant = tournament.variant
+    tournament.rules = {str(size): rules.to_dict() for size, rules in variant.rules_by_players().items()}
+    tournament.rated = tournament.rated and variant.rated
+
+
 def start(tournament: Tournament, now: datetime) -> None:
     """Freezes the rules and the seeds. The first tables are drawn by the next step."""
     if tournament.check_in_open:
         late = _field.active(tournament).filter(checked_in=False)
         _telling.tell(tournament, "absent", late, why="check_in")
         late.update(status=Entry.Status.ABSENT)
-    variant = tournament.variant
-    tournament.rules = {str(size): rules.to_dict() for size, rules in variant.rules_by_players().items()}
-    tournament.rated = tournament.rated and variant.rated
+    freeze_rules(tournament)
     tournament.status = Tournament.Status.RUNNING
     tournament.starts_at = min(tournament.starts_at, now)
 
-    accounts = list(tournament.entries.filter(user__isnull=False))
+    accounts = list(tournament.entries.exclude(kind=Entry.Kind.HOUSE))
     _field.read_ratings(accounts)
     _field.save_all(accounts, "rating")
     if tournament.format == Format.ARENA:
@@ -48,7 +63,7 @@ def start(tournament: Tournament, now: datetime) -> None:
 
 def finish(tournament: Tournament, because: Tournament.Ended | None = None) -> None:
     """No table is running. One that was cut short before any game has no result, and so is cancelled."""
-    if not tournament.games.filter(table__isnull=False).exists():
+    if not tournament.games.filter(Q(table__isnull=False) | Q(finished_at__isnull=False)).exists():
         cancel(tournament, because or Tournament.Ended.TOO_FEW)
         return
     _end(tournament, Tournament.Status.FINISHED, because)
@@ -83,6 +98,6 @@ def _end(tournament: Tournament, status: Tournament.Status, because: Tournament.
     tournament.status, tournament.ended_because = status, because or ""
     tournament.finished_at = timezone.now()
     tournament.next_round_at = tournament.paused_at = None
-    tournament.games.filter(table=None).delete()
+    tournament.games.filter(table=None, finished_at=None).delete()
     tournament.round_rows.filter(started_at=None).delete()
     broadcast.nudge("lobby")

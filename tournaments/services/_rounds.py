@@ -43,7 +43,7 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
         _lifecycle.finish(tournament)
         return None
 
-    seatings = _DRAWS[tournament.format](tournament)
+    seatings = DRAWS[tournament.format](tournament)
     _tables.store_draw(tournament, seatings, now)
     drawn = {"draw": _draws.as_json(seatings), "started_at": now}
     Round.objects.update_or_create(tournament=tournament, number=tournament.round, defaults=drawn)
@@ -97,4 +97,4 @@ def _draw_swiss(tournament: Tournament) -> list[Seating]:
     return _draws.swiss(tournament, field)
 
 
-_DRAWS = {"swiss": _draw_swiss, "league": leagues.next_round, "knockout": _knockout.draw}
+DRAWS = {"swiss": _draw_swiss, "league": leagues.next_round, "knockout": _knockout.draw}

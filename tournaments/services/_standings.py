@@ -29,7 +29,7 @@ def mark_stale(tournament: Tournament) -> None:
     if tournament.standings_due_at:
         return
     rows = tournament.entrants + tournament.table_size * tournament.games.count()
-    if rows <= _SMALL:
+    if rows <= _SMALL or tournament.in_room:
         recompute(tournament)
     else:
         tournament.standings_due_at = timezone.now() + timedelta(seconds=max(1, rows / _ROWS_A_SECOND))

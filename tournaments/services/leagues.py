@@ -45,27 +45,36 @@ def next_round(tournament: Tournament) -> list[Seating]:
 
 def draw(tournament_id: str) -> None:
     seen = Tournament.objects.filter(pk=tournament_id, status=Tournament.Status.RUNNING).first()
-    if seen is None or _is_drawn(seen):
+    if seen is None or (rounds := plan(seen)) is None:
         return
-    field, count = _draws.entrants(seen, "id"), (seen.rounds or 0) - seen.round
-    if len(field) < FEWEST_ENTRANTS or count < 1:
-        return
-    drawn = [row.seatings for row in seen.round_rows.filter(started_at=None)]
-    rounds = draw_league(field, count, _draws.history(seen), seen.sizes, random.Random(), drawn)
-
     with transaction.atomic():
         tournament = _rows.lock(tournament_id)
         if tournament is None or tournament.over:
             return
         # A draw for a field that has changed meanwhile is kept too: the next one starts from it.
         if tournament.round == seen.round:
-            tournament.round_rows.filter(started_at=None).delete()
-            Round.objects.bulk_create(
-                Round(tournament=tournament, number=number, draw=_draws.as_json(seatings))
-                for number, seatings in enumerate(rounds, tournament.round + 1)
-            )
+            store_plan(tournament, rounds)
         _rows.wake(tournament)
         _rows.store(tournament)
+
+
+def plan(tournament: Tournament, *, afresh: bool = False) -> list[list[Seating]] | None:
+    """The coming rounds, or None if no draw is needed. It takes no lock and stores nothing."""
+    if not afresh and _is_drawn(tournament):
+        return None
+    field, count = _draws.entrants(tournament, "id"), (tournament.rounds or 0) - tournament.round
+    if len(field) < FEWEST_ENTRANTS or count < 1:
+        return None
+    drawn = [] if afresh else [row.seatings for row in tournament.round_rows.filter(started_at=None)]
+    return draw_league(field, count, _draws.history(tournament), tournament.sizes, random.Random(), drawn)
+
+
+def store_plan(tournament: Tournament, rounds: list[list[Seating]]) -> None:
+    tournament.round_rows.filter(started_at=None).delete()
+    Round.objects.bulk_create(
+        Round(tournament=tournament, number=number, draw=_draws.as_json(seatings))
+        for number, seatings in enumerate(rounds, tournament.round + 1)
+    )
 
 
 def _is_drawn(tournament: Tournament) -> bool:

@@ -1,7 +1,6 @@
 """What organisers can do to a tournament. Each act is logged with its reason, for every player to see."""
 
 from decimal import Decimal
-from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,18 +11,19 @@ from punkbase import throttle
 from punkbase.errors import Conflict, Forbidden, Invalid, NotFound
 from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
-from tournaments.services import _lifecycle, _rows, _standings, _telling, access, entries
+from tournaments.services import _acts, _lifecycle, _rows, _standings, _telling, access, entries
+from tournaments.services.room import rounds
 
 
 def start_early(tournament_id: str, user: User, reason: str) -> None:
+    """A tournament in a room starts in no other way, and needs no reason."""
+    if access.find_any(tournament_id).in_room:
+        rounds.start(tournament_id, user, reason)
+        return
     with _rows.changed_by(tournament_id, user) as tournament:
         access.require_organiser(tournament, user)
-        _rows.require_not_over(tournament)
-        if tournament.status != Tournament.Status.SCHEDULED:
-            raise Conflict(_("This tournament has already started."), code="started")
-        if obstacle := _lifecycle.obstacle_to_start(tournament):
-            raise Conflict(obstacle.label, code=obstacle.value)
-        _log(tournament, LogLine.Action.START, user, _reason(reason))
+        _lifecycle.require_startable(tournament)
+        _acts.log(tournament, LogLine.Action.START, user, _acts.reason(reason))
         _lifecycle.start(tournament, timezone.now())
         _rows.wake(tournament)
 
@@ -33,9 +33,11 @@ def pause(tournament_id: str, user: User, reason: str) -> None:
     with _rows.changed_by(tournament_id, user) as tournament:
         access.require_organiser(tournament, user)
         _rows.require_running(tournament)
+        if tournament.in_room:
+            raise Conflict(_("In a room nothing happens by itself, so there is no need to pause."), code="in_room")
         if tournament.paused_at:
             raise Conflict(_("This tournament is already paused."), code="paused")
-        _log(tournament, LogLine.Action.PAUSE, user, _reason(reason))
+        _acts.log(tournament, LogLine.Action.PAUSE, user, _acts.reason(reason))
         tournament.paused_at = timezone.now()
         _telling.tell(tournament, "paused", but=user.pk, paused=True)
         _rows.wake(tournament)
@@ -47,7 +49,7 @@ def resume(tournament_id: str, user: User, reason: str = "") -> None:
         _rows.require_running(tournament)
         if not tournament.paused_at:
             raise Conflict(_("This tournament is not paused."), code="not_paused")
-        _log(tournament, LogLine.Action.RESUME, user, _rows.clean_text(reason, limits.MOST_REASON_LETTERS))
+        _acts.log(tournament, LogLine.Action.RESUME, user, reason)
         _lifecycle.resume(tournament)
 
 
@@ -56,7 +58,7 @@ def cancel(tournament_id: str, user: User, reason: str) -> None:
     with _rows.changed_by(tournament_id, user) as tournament:
         access.require_organiser(tournament, user)
         _rows.require_not_over(tournament)
-        _log(tournament, LogLine.Action.CANCEL, user, _reason(reason))
+        _acts.log(tournament, LogLine.Action.CANCEL, user, _acts.reason(reason))
         _lifecycle.cancel(tournament, Tournament.Ended.ORGANISER)
 
 
@@ -65,14 +67,14 @@ def remove(tournament_id: str, user: User, entry_id: int, reason: str) -> None:
     with _rows.changed_by(tournament_id, user) as tournament:
         access.require_judge(tournament, user)
         _rows.require_not_over(tournament)
-        entry = _entry(tournament, entry_id)
+        entry = _acts.entry(tournament, entry_id)
         if entry.status == Entry.Status.REMOVED:
             raise Conflict(_("This player has already been removed."), code="removed")
         if tournament.status == Tournament.Status.SCHEDULED:
             if entry.bot:
                 raise Conflict(_("Change the number of house bots in the settings."), code="house_bot")
             entry.position = None
-        _log(tournament, LogLine.Action.REMOVE, user, _reason(reason), entry=entry)
+        _acts.log(tournament, LogLine.Action.REMOVE, user, _acts.reason(reason), entry=entry)
         entry.status = Entry.Status.REMOVED
         entry.save(update_fields=["status", "position"])
         _telling.tell(tournament, "removed", tournament.entries.filter(pk=entry.pk))
@@ -85,7 +87,7 @@ def adjust(tournament_id: str, user: User, entry_id: int, points: Decimal, reaso
         access.require_judge(tournament, user)
         if tournament.status != Tournament.Status.FINISHED:
             _rows.require_running(tournament)
-        entry, points = _entry(tournament, entry_id), Decimal(points)
+        entry, points = _acts.entry(tournament, entry_id), Decimal(points)
         if entry.position is None:
             raise Conflict(_("This player has already been removed."), code="removed")
         most = limits.MOST_ADJUSTMENT
@@ -93,8 +95,8 @@ def adjust(tournament_id: str, user: User, entry_id: int, points: Decimal, reaso
             detail = _("Give or take from 0.01 to %(most)d points, with two decimals at most.")
             raise Invalid(detail % {"most": most}, code="bad_points")
         round_ = entry.stage if tournament.format == Format.KNOCKOUT else tournament.round
-        _log(
-            tournament, LogLine.Action.ADJUST, user, _reason(reason), entry=entry, points=points, round=round_
+        _acts.log(
+            tournament, LogLine.Action.ADJUST, user, _acts.reason(reason), entry=entry, points=points, round=round_
         )
         _telling.tell(tournament, "adjusted", tournament.entries.filter(pk=entry.pk))
         _standings.recompute(tournament)
@@ -118,7 +120,7 @@ def appoint(tournament_id: str, user: User, name: str) -> None:
         detail = _("A tournament can have %(most)d co-organisers.") % {"most": most}
         throttle.check_quota(tournament.co_organisers.count(), most, detail)
         tournament.co_organisers.add(other)
-        _log(tournament, LogLine.Action.APPOINT, user, "", user=other)
+        _acts.log(tournament, LogLine.Action.APPOINT, user, "", user=other)
 
 
 def dismiss(tournament_id: str, user: User, name: str) -> None:
@@ -130,26 +132,9 @@ def dismiss(tournament_id: str, user: User, name: str) -> None:
         if other is None or not tournament.co_organisers.contains(other):
             raise NotFound(_("This tournament has no co-organiser of that name."))
         tournament.co_organisers.remove(other)
-        _log(tournament, LogLine.Action.DISMISS, user, "", user=other)
+        _acts.log(tournament, LogLine.Action.DISMISS, user, "", user=other)
 
 
 def _require_chief(tournament: Tournament, user: User) -> None:
     if not access.may_appoint(tournament, user):
         raise Forbidden(_("Only the organiser can name and drop co-organisers."), code="not_organiser")
-
-
-def _entry(tournament: Tournament, entry_id: int) -> Entry:
-    entry = tournament.entries.filter(pk=entry_id).first()
-    if entry is None:
-        raise NotFound(_("This tournament has no such entry."))
-    return entry
-
-
-def _reason(text: str) -> str:
-    if not (text := _rows.clean_text(text, limits.MOST_REASON_LETTERS)):
-        raise Invalid(_("Give a reason. The players will see it."), code="reason_needed")
-    return text
-
-
-def _log(tournament: Tournament, action: LogLine.Action, by: User, reason: str, **more: Any) -> None:
-    tournament.log.create(**{"action": action, "by": by, "reason": reason, "round": tournament.round, **more})

@@ -1,0 +1,143 @@
+"""Running a tournament in a room."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.api.auth import caller
+from clubs.services import scoring
+from punkbase.api import errors, read
+from tournaments.api import room_shapes as shapes
+from tournaments.api._base import action, answer
+from tournaments.api.requests import OptionalReasonSerializer, ReasonSerializer
+from tournaments.api.shapes import StandingSerializer
+from tournaments.models import Entry
+from tournaments.services import access
+from tournaments.services.room import judging, moving, reports, roster, rounds, seating, timing
+
+
+def _giving(shape: Any, summary: str, body: Any = None, status: int = 200) -> Any:
+    return extend_schema(summary=summary, request=body, responses={status: shape, **errors(403, 404, 409)})
+
+
+def _entered(entry: Entry) -> Response:
+    entry.refresh_from_db()
+    return Response(StandingSerializer(entry).data, status=201)
+
+
+def _result(request: Request, id: str, table: str) -> Response:
+    tournament, user = access.find(id, request.user), request.user
+    context = {"user_id": user.pk, "organises": access.may_organise(tournament, user)}
+    return Response(shapes.RoomResultSerializer(seating.find(tournament, table), context=context).data)
+
+
+class Entries(APIView):
+    @_giving(StandingSerializer, "In a room: enter a member or a walk-in", shapes.RoomPlayerSerializer, 201)
+    def post(self, request: Request, id: str) -> Response:
+        return _entered(roster.add(id, caller(request), **read(shapes.RoomPlayerSerializer, request.data)))
+
+
+class Leave(APIView):
+    @action("In a room: a player leaves, and keeps their results", OptionalReasonSerializer)
+    def post(self, request: Request, id: str, entry: int) -> Response:
+        roster.leave(id, caller(request), entry, **read(OptionalReasonSerializer, request.data))
+        return answer(request, id)
+
+
+class NoShow(APIView):
+    @action("In a room: a player's table plays without them", shapes.RoomStepSerializer)
+    def post(self, request: Request, id: str, entry: int) -> Response:
+        roster.no_show(id, caller(request), entry, **read(shapes.RoomStepSerializer, request.data))
+        return answer(request, id)
+
+
+class Substitute(APIView):
+    @_giving(StandingSerializer, "In a room: someone takes a player's seat", shapes.SubstituteSerializer, 201)
+    def post(self, request: Request, id: str, entry: int) -> Response:
+        values = read(shapes.SubstituteSerializer, request.data)
+        return _entered(roster.substitute(id, caller(request), entry, **values))
+
+
+class Swap(APIView):
+    @action("In a room: two players change tables", shapes.SwapSerializer)
+    def post(self, request: Request, id: str, entry: int) -> Response:
+        moving.swap(id, caller(request), entry, **read(shapes.SwapSerializer, request.data))
+        return answer(request, id)
+
+
+class Seat(APIView):
+    @action("In a room: seat a player at a table", shapes.SeatPlayerSerializer)
+    def post(self, request: Request, id: str, entry: int) -> Response:
+        moving.seat(id, caller(request), entry, **read(shapes.SeatPlayerSerializer, request.data))
+        return answer(request, id)
+
+
+class NextRound(APIView):
+    @action("In a room: draw the next round", shapes.RoomRoundSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        rounds.draw_next(id, caller(request), **read(shapes.RoomRoundSerializer, request.data))
+        return answer(request, id)
+
+
+class Redraw(APIView):
+    @action("In a room: draw the round again, until a result is in", shapes.RoomStepSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        rounds.draw_again(id, caller(request), **read(shapes.RoomStepSerializer, request.data))
+        return answer(request, id)
+
+
+class End(APIView):
+    @action("In a room: finish with the rounds that have been played", ReasonSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        rounds.end(id, caller(request), **read(ReasonSerializer, request.data))
+        return answer(request, id)
+
+
+class Timer(APIView):
+    @_giving(shapes.RoomTimerSerializer, "In a room: the round's timer")
+    def get(self, request: Request, id: str) -> Response:
+        timer = seating.timer(access.find(id, request.user))
+        return Response(shapes.RoomTimerSerializer(timer or {"running": False}).data)
+
+    @_giving(shapes.RoomTimerSerializer, "In a room: work the timer", shapes.TimerControlSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        timing.control(id, caller(request), **read(shapes.TimerControlSerializer, request.data))
+        return self.get(request, id)
+
+
+class TableResult(APIView):
+    @_giving(shapes.RoomResultSerializer, "In a room: a table's result, and the reports that wait")
+    def get(self, request: Request, id: str, table: str) -> Response:
+        return _result(request, id, table)
+
+    @_giving(
+        shapes.RoomResultSerializer,
+        "In a room: an organiser enters or replaces a result; a player's waits for an organiser",
+        shapes.NewRoomResultSerializer,
+    )
+    def post(self, request: Request, id: str, table: str) -> Response:
+        user, tournament = caller(request), access.find(id, request.user)
+        values = read(shapes.NewRoomResultSerializer, request.data)
+        outcome = scoring.outcome_of([scoring.Line(**seat) for seat in values.pop("seats")])
+        if access.may_organise(tournament, user):
+            judging.enter(id, user, table, outcome, **values)
+        else:
+            reports.by_player(id, user, table, outcome)
+        return _result(request, id, table)
+
+
+class Annul(APIView):
+    @_giving(shapes.RoomResultSerializer, "In a room: annul a game", shapes.AnnulSerializer)
+    def post(self, request: Request, id: str, table: str) -> Response:
+        judging.annul(id, caller(request), table, **read(shapes.AnnulSerializer, request.data))
+        return _result(request, id, table)
+
+
+class Confirm(APIView):
+    @action("In a room: confirm a reported result")
+    def post(self, request: Request, id: str, report: int) -> Response:
+        judging.confirm(id, caller(request), report)
+        return answer(request, id)

@@ -1,0 +1,28 @@
+"""What every act of an organiser needs: whom it concerns, its reason, and its line in the log."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from punkbase.errors import Invalid, NotFound
+from tournaments import limits
+from tournaments.models import Entry, LogLine, Tournament
+from tournaments.services import _rows
+
+
+def entry(tournament: Tournament, entry_id: int) -> Entry:
+    if (found := tournament.entries.filter(pk=entry_id).first()) is None:
+        raise NotFound(_("This tournament has no such entry."))
+    return found
+
+
+def reason(text: str) -> str:
+    if not (text := _rows.clean_text(text, limits.MOST_REASON_LETTERS)):
+        raise Invalid(_("Give a reason. The players will see it."), code="reason_needed")
+    return text
+
+
+def log(tournament: Tournament, action: LogLine.Action, by: User, reason: str = "", **more: Any) -> None:
+    reason = _rows.clean_text(reason, limits.MOST_REASON_LETTERS)
+    tournament.log.create(**{"action": action, "by": by, "reason": reason, "round": tournament.round, **more})

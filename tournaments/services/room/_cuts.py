@@ -1,0 +1,51 @@
+"""What a corrected result does to a knockout's cut that has already been made."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.utils.translation import gettext as _
+
+from punkbase.errors import Conflict
+from tournaments.models import Entry, Format, Tournament
+from tournaments.services import _field, _knockout, _telling
+from tournaments.services.room import _seats, rounds
+
+
+@contextmanager
+def watched(tournament: Tournament, round_: int, *, accepted: bool) -> Iterator[None]:
+    """Refuses a change in the block that gives another cut after `round_`, unless that is `accepted`."""
+    if tournament.format != Format.KNOCKOUT or round_ >= tournament.round:
+        yield
+        return
+    before = _knockout.earned_cut(tournament, round_)
+    yield
+    after = _knockout.earned_cut(tournament, round_)
+    if before == after:
+        return
+    in_time = not tournament.over and round_ + 1 == tournament.round and not _seats.has_results(tournament)
+    if not accepted:
+        raise _warning(tournament, round_, after - before, before - after, in_time=in_time)
+    if in_time:
+        losing = _field.still_in(tournament).filter(pk__in=before - after)
+        _telling.tell(tournament, "out", losing, away=False)
+        _telling.take_back(tournament, "seated", losing)
+        losing.update(status=Entry.Status.OUT, stage=round_)
+        gaining = tournament.entries.filter(pk__in=after - before, status=Entry.Status.OUT)
+        _telling.take_back(tournament, "out", gaining)
+        gaining.update(status=Entry.Status.ACTIVE, stage=round_ + 1)
+        rounds.redraw(tournament)
+
+
+def _warning(
+    tournament: Tournament, round_: int, gaining: Collection[int], losing: Collection[int], *, in_time: bool
+) -> Conflict:
+    def names(ids: Collection[int]) -> str:
+        return ", ".join(entry.name for entry in tournament.entries.filter(pk__in=ids).order_by("id"))
+
+    detail = _("This changes the cut after round %(round)d: %(gaining)s would go on instead of %(losing)s.")
+    if in_time:
+        sequel = _("If you save it, the next round is drawn again with them.")
+    else:
+        sequel = _("If you save it, the later rounds stay as they were played.")
+    values = {"round": round_, "gaining": names(gaining), "losing": names(losing)}
+    return Conflict(f"{detail % values} {sequel}", code="changes_cut")

@@ -1,0 +1,94 @@
+"""Writes a room's seating. The caller holds the tournament's lock, and stores it."""
+
+from collections.abc import Collection, Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from punkbase.errors import Conflict
+from punkbase.ids import short_id
+from tournaments.formats import Seating
+from tournaments.models import Entry, Game, Result, Round, TableReport, Tournament
+from tournaments.models.tournaments import new_key
+from tournaments.services import _draws, _tables, _telling
+
+
+def current(tournament: Tournament) -> QuerySet[Game]:
+    return tournament.games.filter(round=tournament.round)
+
+
+def has_results(tournament: Tournament) -> bool:
+    return current(tournament).exclude(finished_at=None).exists()
+
+
+def to_play(tournament: Tournament, entry: Entry) -> QuerySet[Result]:
+    """The entry's seats in games that have no result."""
+    return entry.results.filter(round=tournament.round, game__finished_at=None)
+
+
+def number_of(tournament: Tournament, entry: Entry) -> int | None:
+    return entry.results.filter(round=tournament.round).values_list("game__match", flat=True).first()
+
+
+def require_unplayed(tournament: Tournament, number: int | None) -> None:
+    if number and current(tournament).filter(match=number).exclude(finished_at=None).exists():
+        raise Conflict(_("Table %(table)d already has a result.") % {"table": number}, code="has_result")
+
+
+def open_round(tournament: Tournament, seatings: Sequence[Seating]) -> None:
+    now = timezone.now()
+    _tables.store_draw(tournament, seatings, now)
+    drawn = {"draw": _draws.as_json(seatings), "started_at": now}
+    Round.objects.update_or_create(tournament=tournament, number=tournament.round, defaults=drawn)
+    tournament.next_round_at = None
+    _hand_out(list(current(tournament)))
+    for number, seating in enumerate(seatings, 1):
+        call(tournament, seating.entries, number)
+
+
+def discard_round(tournament: Tournament) -> None:
+    """Takes back the latest round's draw."""
+    current(tournament).delete()
+    tournament.round_rows.filter(number__gte=tournament.round).delete()
+    tournament.round -= 1
+
+
+def put(tournament: Tournament, entry: Entry, number: int | None) -> None:
+    """Takes the entry out of its games to come, and seats it at table `number`. Call `changed` afterwards."""
+    to_play(tournament, entry).delete()
+    if number is None:
+        _telling.take_back(tournament, "seated", tournament.entries.filter(pk=entry.pk))
+        return
+    games = current(tournament).filter(match=number, finished_at=None)
+    Result.objects.bulk_create(
+        Result(game=game, entry=entry, round=game.round, number=game.number) for game in games
+    )
+    call(tournament, [entry.pk], number)
+
+
+def changed(tournament: Tournament, numbers: Collection[int | None]) -> None:
+    """Other people now sit at these tables, so their slips and reports no longer hold."""
+    games = current(tournament).filter(match__in=[number for number in numbers if number], finished_at=None)
+    games.filter(results=None).delete()
+    TableReport.objects.filter(game__in=games).delete()
+    _hand_out(list(games))
+    # Later draws keep apart those who really met.
+    met: dict[int, dict[int, None]] = {}
+    seats = Result.objects.filter(game__in=current(tournament)).order_by("game__match", "id")
+    for number, entry_id in seats.values_list("game__match", "entry"):
+        met.setdefault(number, {})[entry_id] = None
+    draw = _draws.as_json([Seating(tuple(entries)) for entries in met.values()])
+    tournament.round_rows.filter(number=tournament.round).update(draw=draw)
+    tournament.round_rows.filter(started_at=None).delete()
+
+
+def call(tournament: Tournament, entry_ids: Collection[int], number: int) -> None:
+    players = tournament.entries.filter(pk__in=entry_ids)
+    _telling.tell(tournament, "seated", players, round=tournament.round, table=number)
+
+
+def _hand_out(games: list[Game]) -> None:
+    for game in games:
+        game.room_id, game.slip_key, game.opens_at = game.room_id or short_id(), new_key(), None
+    Game.objects.bulk_update(games, ["room_id", "slip_key", "opens_at"])
