@@ -28,7 +28,7 @@ class AdjustmentForm(ReasonForm):
         decimal_places=2,
         help_text=_("A negative number takes points away."),
     )
-    field_order = ("points", "reason")
+    field_order: Sequence[str] = ("points", "reason")
 
 
 class AnnouncementForm(ServiceForm):
@@ -51,7 +51,7 @@ class Control:
     label: str
     help: str
     service: Callable[..., object]
-    form_class: type[ServiceForm] = ReasonForm
+    form_class: Callable[..., ServiceForm] = ReasonForm
     danger: bool = False
     form: ServiceForm | None = None
 

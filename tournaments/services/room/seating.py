@@ -69,6 +69,10 @@ class Timer:
     def running(self) -> bool:
         return self.ends_at is not None
 
+    @property
+    def shown(self) -> str:
+        return f"{self.seconds_left // 60}:{self.seconds_left % 60:02}"
+
 
 def tables(tournament: Tournament, round: int | None = None) -> list[RoomTable]:
     """A round's tables, by default the latest one's, by number."""
