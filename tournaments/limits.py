@@ -37,6 +37,15 @@ MOST_WRITE_UP_LETTERS = 10_000
 MOST_REASON_LETTERS = 200
 MOST_ANNOUNCEMENT_LETTERS = 1000
 
+MOST_ROOM_ENTRANTS = 500
+# A large room's organiser enters every player and every result.
+ROOM_CHANGES_AN_HOUR = 3000
+# For one table: different reports by its slip that wait, and attempts.
+MOST_SLIP_REPORTS = 5
+SLIP_REPORTS_AN_HOUR = 30
+USUAL_ROUND_MINUTES = 30
+MOST_ROUND_MINUTES = 600
+
 # For people to see how a game ended, and then to reach their next table before its clock starts.
 ROUND_BREAK = timedelta(seconds=10)
 ARENA_BREAK = timedelta(seconds=4)

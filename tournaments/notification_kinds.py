@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.text import Truncator
@@ -23,7 +23,7 @@ _QUOTED_LETTERS = 200
 
 def _tournaments(reader: User, ids: set[str]) -> dict[str, Any]:
     """Each with how the reader's entry stands, and with its latest announcement."""
-    own = Entry.objects.filter(tournament=OuterRef("pk"), user=reader)
+    own = Entry.objects.filter(Q(user=reader) | Q(user=None, member__user=reader), tournament=OuterRef("pk"))
     latest = Announcement.objects.filter(tournament=OuterRef("pk"))
     return (
         visible(reader)
@@ -55,6 +55,7 @@ def _text(sentence: str, facts: Facts) -> str:
     values = {
         "name": event.local_name,
         "round": facts.data.get("round"),
+        "table": facts.data.get("table"),
         "cause": event.get_ended_because_display(),
         "text": Truncator(event.latest_text or "").chars(_QUOTED_LETTERS),
     }
@@ -167,6 +168,19 @@ _register(
     "adjusted",
     gettext_lazy("Your points are adjusted"),
     lambda facts: _("An organiser adjusted your points in %(name)s. The log says why."),
+    url=_log_url,
+)
+_register(
+    "seated",
+    gettext_lazy("Your table in a room"),
+    lambda facts: _("Round %(round)d of %(name)s: you are at table %(table)d."),
+    still_true=lambda facts: _is_on(facts) and facts.subject.round == facts.data["round"],
+    read_on_arrival=True,
+)
+_register(
+    "corrected",
+    gettext_lazy("Your result in a room is changed"),
+    lambda facts: _("An organiser changed your result in round %(round)d of %(name)s. The log says why."),
     url=_log_url,
 )
 _register("missed", gettext_lazy("Two games at once"), _missed)

@@ -14,6 +14,7 @@ from tournaments.pages import (
     playing,
     seasons,
 )
+from tournaments.pages.room import desk, table
 
 app_name = "tournaments"
 
@@ -28,6 +29,8 @@ _one_tournament = [
     path("news/", at_table.fragment, name="news"),
     path("edit/", editor.edit, name="edit"),
     path("organise/", organiser.page, name="organise"),
+    path("desk/", desk.page, name="desk"),
+    path("tables/<str:room_id>/", table.page, name="room_table"),
     path("write-up/", aftermath.write_up, name="write_up"),
     path("delete/", aftermath.delete, name="delete"),
     path("event.ics", downloads.calendar_file, name="ics"),

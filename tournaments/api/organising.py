@@ -14,13 +14,14 @@ from tournaments.api.requests import (
     OptionalReasonSerializer,
     ReasonSerializer,
 )
-from tournaments.services import notices, organising
+from tournaments.services import access, notices, organising
 
 
 class Start(APIView):
-    @action("Start now", ReasonSerializer)
+    @action("Start now; it takes a reason, except in a room", OptionalReasonSerializer)
     def post(self, request: Request, id: str) -> Response:
-        organising.start_early(id, caller(request), **read(ReasonSerializer, request.data))
+        shape = OptionalReasonSerializer if access.find(id, request.user).in_room else ReasonSerializer
+        organising.start_early(id, caller(request), read(shape, request.data).get("reason", ""))
         return answer(request, id)
 
 

@@ -19,6 +19,7 @@ from tournaments.api import requests, shapes
 from tournaments.api._base import action, answer
 from tournaments.models import Announcement, Entry, Game, LogLine, Round, Tournament
 from tournaments.services import access, deleting, editing, notices
+from tournaments.services.room import rounds
 
 
 def _listing(summary: str, shape: Any, *filters: Any) -> Any:
@@ -93,8 +94,12 @@ class TournamentDetail(APIView):
     def patch(self, request: Request, id: str) -> Response:
         values = read(requests.TournamentEditSerializer, request.data, partial=True)
         write_up = values.pop("write_up", None)
+        seen = access.find(id, request.user)
+        count = values.pop("rounds") if seen.in_room and seen.round and values.get("rounds") else None
         with transaction.atomic():
-            if write_up is None or set(values) - {"reason"}:
+            if count:
+                rounds.set_count(id, caller(request), count, values.get("reason", ""))
+            if (write_up is None and not count) or set(values) - {"reason"}:
                 editing.edit(id, caller(request), **values)
             if write_up is not None:
                 editing.write_up(id, caller(request), write_up)
@@ -123,8 +128,18 @@ class Tables(generics.ListAPIView[Game]):
 
     def get_queryset(self) -> QuerySet[Game]:
         wanted = read(requests.RoundFilterSerializer, self.request.query_params)
-        games = access.find(self.kwargs["id"], self.request.user).games.filter(table__isnull=False, **wanted)
-        shown = ("tournament", "round", "match", "number", "annulled", "finished_at", "table__status")
+        games = access.find(self.kwargs["id"], self.request.user).games.filter(**wanted)
+        games = games.exclude(table=None, room_id=None)
+        shown = (
+            "tournament",
+            "round",
+            "match",
+            "number",
+            "annulled",
+            "finished_at",
+            "room_id",
+            "table__status",
+        )
         return games.select_related("table").only(*shown).prefetch_related("results")
 
 

@@ -120,4 +120,6 @@ class RoomResultSerializer(s.Serializer[RoomTable]):
         return TableReportSerializer(shown, many=True).data
 
     def _own(self, table: RoomTable) -> list[TableReport]:
-        return [report for report in table.reports if report.by_id and report.by_id == self.context["user_id"]]
+        return [
+            report for report in table.reports if report.by_id and report.by_id == self.context["user_id"]
+        ]

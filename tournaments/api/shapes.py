@@ -11,6 +11,7 @@ from games.models import Table
 from tournaments.api.requests import InstantField
 from tournaments.models import Announcement, Entry, Format, Game, LogLine, Round, Tournament, Venue
 from tournaments.services import access, entries
+from tournaments.services.room import seating
 
 
 class _BlankIsNull(s.ChoiceField):
@@ -103,10 +104,15 @@ class StandingSerializer(s.Serializer[Entry]):
 
 class OwnEntrySerializer(StandingSerializer):
     table = s.SerializerMethodField(help_text="The table at which the caller is playing.")
+    room_table = s.SerializerMethodField(help_text="In a room: the caller's table in the latest round.")
     free_at = InstantField(allow_null=True, help_text="In an arena: from when the caller can be seated.")
 
     def get_table(self, entry: Entry) -> str | None:
         return entries.table_of(entry)
+
+    def get_room_table(self, entry: Entry) -> str | None:
+        table = seating.table_of(entry.tournament, entry) if entry.tournament.in_room else None
+        return table.game.room_id if table else None
 
 
 class VersusSerializer(s.Serializer[Any]):
@@ -154,22 +160,26 @@ class TournamentSerializer(ListedTournamentSerializer):
     @extend_schema_field(OwnEntrySerializer(allow_null=True))
     def get_you(self, tournament: Tournament) -> Any:
         user = self.context["user"]
-        entry = (
-            user.is_authenticated
-            and tournament.entries.filter(user=user).select_related("user", "member").first()
-        )
+        entry = user.is_authenticated and entries.own(tournament, user)
         return OwnEntrySerializer(entry, context=self.context).data if entry else None
 
 
 class TournamentTableSerializer(s.Serializer[Game]):
-    id = s.CharField(source="table_id")
+    id = s.SerializerMethodField()
+    venue = s.SerializerMethodField(help_text="online, or room. A table in a room has no record.")
     round = s.IntegerField(help_text="An arena counts each time that it seats anyone.")
     match = s.IntegerField(help_text="The table's number in its round.")
     game = s.IntegerField(source="number", help_text="The game's number in a knockout match.")
-    status = s.ChoiceField(Table.Status.values, source="table.status")
+    status = s.ChoiceField(Table.Status.values)
     annulled = s.BooleanField(help_text="Cancelled or voided, so that each player scores 3.")
     entries = s.SerializerMethodField(help_text="Entry ids by seat; null for a filler bot.")
     points = s.SerializerMethodField(help_text="By seat, once the result is in.")
+
+    def get_id(self, game: Game) -> str | None:
+        return game.table_id or game.room_id
+
+    def get_venue(self, game: Game) -> str:
+        return Venue.ROOM if game.room_id else Venue.ONLINE
 
     def get_entries(self, game: Game) -> list[int | None]:
         return [result.entry_id for result in game.results.all()]
@@ -205,4 +215,9 @@ class LogLineSerializer(s.Serializer[LogLine]):
     subject = s.CharField(allow_null=True, help_text="The name of whom it was done to.")
     entry = s.IntegerField(source="entry_id", allow_null=True)
     points = s.FloatField(allow_null=True)
+    other = s.IntegerField(source="other_id", allow_null=True, help_text="A swap's or substitute's entry.")
+    table = s.IntegerField(allow_null=True, help_text="In a room: the table's number.")
+    details = s.DictField(
+        help_text="`before` and `after`: rounds, or [entry, place, score, forfeit] by seat."
+    )
     changed = s.ListField(child=s.CharField(), help_text="The settings that an edit changed.")

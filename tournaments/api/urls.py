@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import organising, playing, reading, seasons
+from tournaments.api import organising, playing, reading, room, seasons
 
 urlpatterns = [
     path("clubs/<str:id>/seasons/", seasons.SeasonList.as_view()),
@@ -27,4 +27,17 @@ urlpatterns = [
     path("tournaments/<str:id>/co-organisers/", organising.CoOrganisers.as_view()),
     path("tournaments/<str:id>/co-organisers/<str:name>/", organising.CoOrganiser.as_view()),
     path("tournaments/<str:id>/announcements/<int:announcement>/", organising.Retract.as_view()),
+    path("tournaments/<str:id>/entries/", room.Entries.as_view()),
+    path("tournaments/<str:id>/entries/<int:entry>/leave/", room.Leave.as_view()),
+    path("tournaments/<str:id>/entries/<int:entry>/no-show/", room.NoShow.as_view()),
+    path("tournaments/<str:id>/entries/<int:entry>/substitute/", room.Substitute.as_view()),
+    path("tournaments/<str:id>/entries/<int:entry>/swap/", room.Swap.as_view()),
+    path("tournaments/<str:id>/entries/<int:entry>/seat/", room.Seat.as_view()),
+    path("tournaments/<str:id>/next-round/", room.NextRound.as_view()),
+    path("tournaments/<str:id>/redraw/", room.Redraw.as_view()),
+    path("tournaments/<str:id>/end/", room.End.as_view()),
+    path("tournaments/<str:id>/timer/", room.Timer.as_view()),
+    path("tournaments/<str:id>/tables/<str:table>/result/", room.TableResult.as_view()),
+    path("tournaments/<str:id>/tables/<str:table>/annul/", room.Annul.as_view()),
+    path("tournaments/<str:id>/reports/<int:report>/confirm/", room.Confirm.as_view()),
 ]

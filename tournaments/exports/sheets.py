@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.db.models.functions import Coalesce
+
 from punkbase import batches
 from punkbase.spreadsheet import Cell
 from tournaments.models import Game, Result, Tournament
@@ -17,7 +19,15 @@ def standings_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
     yield ("rank", "entry", "name", "kind", "status", *_FIGURES)
     # In one query, so that standings that change meanwhile list nobody twice. The field's size is limited.
     entries = tournament.entries.filter(position__isnull=False).order_by("position")
-    columns = ("rank", "id", "user__username", "bot_name", "kind", "status", *_FIGURES)
+    columns = (
+        "rank",
+        "id",
+        Coalesce("member__name", "user__username"),
+        "bot_name",
+        "kind",
+        "status",
+        *_FIGURES,
+    )
     for rank, entry, username, bot_name, *rest in entries.values_list(*columns):
         yield (rank, entry, username or bot_name, *rest)
 

@@ -64,6 +64,13 @@ class Game(models.Model):
     def __str__(self) -> str:
         return f"{self.tournament_id}, round {self.round}, table {self.match}, game {self.number}"
 
+    @property
+    def status(self) -> str:
+        """Its table's or, in a room, what that would be."""
+        if self.table:
+            return self.table.status
+        return Table.Status.FINISHED if self.finished_at else Table.Status.PLAYING
+
 
 class Result(models.Model):
     """One seat of a game. `entry` is null for a filler bot, and the figures are null until the game ends."""

@@ -206,6 +206,10 @@ class ClubSettings(Settings):
         abstract = True
 
     @property
+    def places(self) -> int:
+        return min(super().places, limits.MOST_ROOM_ENTRANTS) if self.in_room else super().places
+
+    @property
     def in_room(self) -> bool:
         return self.venue == Venue.ROOM
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from punkbase.errors import Forbidden, NotSignedIn
 from tournaments.models import Entry, Tournament
-from tournaments.services import access
+from tournaments.services import access, entries
 
 
 def viewer(request: HttpRequest) -> User | None:
@@ -28,4 +28,4 @@ def organised(request: HttpRequest, tournament_id: str) -> tuple[Tournament, Use
 
 def own_entry(request: HttpRequest, tournament: Tournament) -> Entry | None:
     user = viewer(request)
-    return tournament.entries.select_related("user", "member").filter(user=user).first() if user else None
+    return entries.own(tournament, user) if user else None

@@ -18,7 +18,8 @@ _COLUMNS = 10
 
 @dataclass(frozen=True)
 class Cell:
-    table_id: str
+    table_id: str | None
+    room_id: str | None
     points: float | None
     won: bool
     forfeit: bool
@@ -29,7 +30,7 @@ class Cell:
 
 def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
     page = standings.lines(request, tournament, own, _ROWS)
-    results = Result.objects.filter(entry__in=page["lines"], game__table__isnull=False)
+    results = Result.objects.filter(entry__in=page["lines"]).exclude(game__table=None, game__room_id=None)
     if tournament.format == Format.ARENA:
         # An arena has no rounds, so a column is each player's nth game.
         results = results.annotate(column=Window(RowNumber(), partition_by="entry", order_by="round"))
@@ -41,7 +42,17 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
     found = list(
         results.filter(column__gte=columns.start, column__lt=columns.stop)
         .order_by("round", "number")
-        .values_list("entry", "column", "game", "game__table", "points", "place", "forfeit", "game__annulled")
+        .values_list(
+            "entry",
+            "column",
+            "game",
+            "game__table",
+            "game__room_id",
+            "points",
+            "place",
+            "forfeit",
+            "game__annulled",
+        )
     )
     seated = defaultdict(list)
     # A stand-in bot may have come first, so the winners are the best of those who didn't forfeit.
@@ -55,10 +66,10 @@ def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> 
         if place and not forfeit:
             stayed[game].append(place)
     cells = defaultdict(list)
-    for entry, column, game, table_id, points, place, forfeit, annulled in found:
+    for entry, column, game, table_id, room_id, points, place, forfeit, annulled in found:
         met = "·".join(str(rank) for other, rank in seated[game] if other != entry)
         won = place == min(stayed[game], default=0) and not forfeit and not annulled
-        cells[entry, column].append(Cell(table_id, points, won, forfeit, annulled, met))
+        cells[entry, column].append(Cell(table_id, room_id, points, won, forfeit, annulled, met))
     return {
         **page,
         "columns": columns,

@@ -57,6 +57,6 @@ def _controls(tournament: Tournament, user: User, entry: Entry) -> Iterator[Cont
             "adjust", _("Adjust points"), _("The standings show the change."), adjust, AdjustmentForm
         )
     # Before the start, house bots are a setting.
-    if not tournament.over and (entry.user_id or tournament.status == Tournament.Status.RUNNING):
+    if not tournament.over and (not entry.bot or tournament.status == Tournament.Status.RUNNING):
         remove = partial(organising.remove, tournament.id, user, entry.id)
         yield Control("remove", _("Remove this player"), _("They can't join again."), remove, danger=True)

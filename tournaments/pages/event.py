@@ -16,6 +16,7 @@ from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
 from tournaments.pages import bracket, cross_table, invitation, log, standings, tables
 from tournaments.pages._support import own_entry, viewer
+from tournaments.pages.room import own
 from tournaments.services import access, entries
 
 _TABS: dict[str, Callable[[HttpRequest, Tournament, Entry | None], dict[str, Any]]] = {
@@ -63,6 +64,8 @@ def page(request: HttpRequest, tournament_id: str, tab: str) -> HttpResponse:
         context["podium"] = podium.select_related("user", "member").order_by("position")
     elif not tournament.over:
         context["own_table"] = entry and entries.table_of(entry)
+        if tournament.in_room:
+            context |= own.context(tournament, entry, request.user.pk)
         context["overlapping"] = user and entries.overlapping(tournament, user)
         if user and not (entry and entry.status in Entry.STILL_IN):
             context["obstacle"] = entries.obstacle(tournament, user)

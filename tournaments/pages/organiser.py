@@ -1,4 +1,4 @@
-"""The organiser's desk."""
+"""What an organiser can do to a whole tournament."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -64,22 +64,22 @@ def _controls(tournament: Tournament, user: User) -> Iterator[Control]:
     )
     if tournament.over:
         return
-    if tournament.status == Tournament.Status.SCHEDULED:
-        help_ = _("The first round is seated at once, with those who are ready.")
-        yield Control("start", _("Start now"), help_, partial(organising.start_early, tournament.id, user))
-    elif tournament.paused_at:
-        help_ = _("Tables are seated again.")
-        yield Control(
-            "resume", _("Resume the tournament"), help_, partial(organising.resume, tournament.id, user)
-        )
-    else:
-        help_ = _("Running games go on, but no new table is seated.")
-        yield Control(
-            "pause", _("Pause the tournament"), help_, partial(organising.pause, tournament.id, user)
-        )
+    if not tournament.in_room:
+        yield _start_or_stop(tournament, user)
     if access.may_appoint(tournament, user):
         help_ = _("They can run the tournament with you.")
         appoint = partial(organising.appoint, tournament.id, user)
         yield Control("appoint", _("Name a co-organiser"), help_, appoint, NameForm)
     cancel = partial(organising.cancel, tournament.id, user)
     yield Control("cancel", _("Cancel the tournament"), _("This can't be undone."), cancel, danger=True)
+
+
+def _start_or_stop(tournament: Tournament, user: User) -> Control:
+    if tournament.status == Tournament.Status.SCHEDULED:
+        help_ = _("The first round is seated at once, with those who are ready.")
+        return Control("start", _("Start now"), help_, partial(organising.start_early, tournament.id, user))
+    if tournament.paused_at:
+        resume = partial(organising.resume, tournament.id, user)
+        return Control("resume", _("Resume the tournament"), _("Tables are seated again."), resume)
+    help_ = _("Running games go on, but no new table is seated.")
+    return Control("pause", _("Pause the tournament"), help_, partial(organising.pause, tournament.id, user))

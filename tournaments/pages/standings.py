@@ -31,7 +31,11 @@ def lines(request: HttpRequest, tournament: Tournament, own: Entry | None, size:
         tournament.entries.select_related("user", "member").filter(position__gte=first).order_by("position")
     )
     if name:
-        entries = entries.filter(Q(user__username__icontains=name) | Q(bot_name__icontains=name))
+        entries = entries.filter(
+            Q(member__name__icontains=name)
+            | Q(member=None, user__username__icontains=name)
+            | Q(bot_name__icontains=name)
+        )
     shown, following = cut(entries, size)
     if own and own.position and own not in shown and shown and not name:
         shown.insert(0 if own.position < first else len(shown), own)

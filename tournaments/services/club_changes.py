@@ -28,18 +28,22 @@ def member_changed(member: Member, **_signal: Any) -> None:
 
 
 def members_merging(kept: Member, duplicate: Member, **_signal: Any) -> None:
-    """Where both are entered in an event that has not started, one entry is enough."""
+    """Where both are entered, one entry can go before the start or, in a room, if it never had a seat."""
     for tournament in _rows.TOURNAMENTS.all(
         Tournament.objects.filter(pk__in=duplicate.entries.values("tournament"))
     ):
         both = list(tournament.entries.filter(member__in=[kept, duplicate]).order_by("-position"))
         if len(both) > 1:
-            if tournament.status != Tournament.Status.SCHEDULED and tournament.round:
+            both.sort(key=lambda entry: entry.results.exists())
+            if both[0].results.exists() or (tournament.round and not tournament.in_room):
                 detail = _("%(one)s and %(other)s were both in %(tournament)s, so they can't be one member.")
                 names = {"one": kept.name, "other": duplicate.name, "tournament": tournament.local_name}
                 raise Conflict(detail % names, code="played_together")
+            if tournament.round:
+                tournament.log.filter(entry=both[0]).update(entry=both[1])
+                tournament.log.filter(other=both[0]).update(other=both[1])
             both[0].delete()
-            _field.recount(tournament)
+            entries.field_changed(tournament)
         tournament.entries.filter(member=duplicate).update(member=kept)
         _rows.store(tournament)
 

@@ -1,5 +1,6 @@
 """What a player can do. Each of these can be repeated without harm."""
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,14 +16,14 @@ from punkbase.ids import is_short_id
 from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
 from tournaments.services import _field, _rows, _standings, invitations
-from tournaments.services.access import Caller, may_organise, visible
+from tournaments.services.access import Caller, entries_of, may_organise, visible
 
 
 def join(tournament_id: str, user: User, code: str = "") -> None:
     hidden = is_short_id(tournament_id) and not visible(user).filter(pk=tournament_id).exists()
     invited = hidden and invitations.opened_by(tournament_id, code, user.owner_id or user.pk) is not None
     with _rows.changed_by(tournament_id, user, invited=invited) as tournament:
-        entry = tournament.entries.filter(user=user).first()
+        entry = own(tournament, user)
         if entry and entry.status in Entry.STILL_IN and not tournament.over:
             _mark_present(tournament, entry)
             return
@@ -43,7 +44,7 @@ def withdraw(tournament_id: str, user: User) -> None:
     """Before the start it leaves no trace. Later the results stay, and a game in progress goes on."""
     with _rows.changed_by(tournament_id, user) as tournament:
         _rows.require_not_over(tournament)
-        if entry := _field.still_in(tournament).filter(user=user).first():
+        if (entry := own(tournament, user)) and entry.status in Entry.STILL_IN:
             take_out(tournament, entry)
 
 
@@ -74,11 +75,17 @@ def come_back(tournament_id: str, user: User) -> None:
         _mark_present(tournament, _own_entry(tournament, user))
 
 
+def own(tournament: Tournament, user: User) -> Entry | None:
+    """In a room it is their member's, whoever entered it."""
+    theirs = Q(member__user=user) if tournament.in_room else Q(user=user)
+    return tournament.entries.select_related("user", "member").filter(theirs).first()
+
+
 def obstacle(tournament: Tournament, user: Caller) -> Refusal | None:
     """Why `user` can't join, the invitation code aside. None if they can, or are in."""
     if not isinstance(user, User):
         return NotSignedIn(_("Sign in to join."))
-    entry = tournament.entries.filter(user=user).first()
+    entry = own(tournament, user)
     if entry and entry.status in Entry.STILL_IN and not tournament.over:
         return None
     try:
@@ -90,7 +97,7 @@ def obstacle(tournament: Tournament, user: Caller) -> Refusal | None:
 
 def overlapping(tournament: Tournament, user: User) -> list[Tournament]:
     """The user's other fast events that are likely to be playing while this one is."""
-    if is_slow(tournament.move_seconds):
+    if tournament.in_room or is_slow(tournament.move_seconds):
         return []
     others = (
         visible(user)
@@ -153,7 +160,7 @@ def _mark_present(tournament: Tournament, entry: Entry) -> None:
 
 def _own_entry(tournament: Tournament, user: User) -> Entry:
     _rows.require_not_over(tournament)
-    entry = tournament.entries.filter(user=user).first()
+    entry = own(tournament, user)
     if entry is None or entry.status == Entry.Status.WITHDRAWN:
         raise Conflict(_("You are not in this tournament."), code="not_entered")
     _require_not_put_out(entry)
@@ -178,7 +185,10 @@ def _admit(tournament: Tournament, user: User, entry: Entry | None) -> Entry:
         raise Conflict(_("This tournament is past half-way, so it is too late to join."), code="too_late")
     member = _member(tournament, user)
     _check_account(tournament, user)
-    if entry is None:
+    if entry is None and tournament.in_room:
+        entry = Entry(tournament=tournament, member=member, kind=Entry.Kind.PERSON)
+        _field.read_ratings([entry])
+    elif entry is None:
         kind = Entry.Kind.BOT if user.is_bot else Entry.Kind.PERSON
         entry = Entry(tournament=tournament, user=user, kind=kind, household=user.owner_id or user.pk)
         _field.read_ratings([entry])
@@ -198,7 +208,7 @@ def _check_account(tournament: Tournament, user: User) -> None:
         raise Forbidden(_("You can't join: there is a block between you and the organiser."), code="blocked")
     # Or an organiser could step out, remove a rival and step back in.
     rulings = tournament.log.filter(action__in=(LogLine.Action.REMOVE, LogLine.Action.ADJUST))
-    if rulings.filter(by_id=user.owner_id or user.pk).exists():
+    if not tournament.in_room and rulings.filter(by_id=user.owner_id or user.pk).exists():
         detail = _("Whoever has removed a player or adjusted points here can't play, nor can their bots.")
         raise Forbidden(detail, code="organiser_judged")
 
@@ -230,6 +240,6 @@ def _member(tournament: Tournament, user: User) -> Member | None:
 
 def _check_quota(user: User) -> None:
     open_ = (Tournament.Status.SCHEDULED, Tournament.Status.RUNNING)
-    used = user.entries.filter(tournament__status__in=open_, status__in=Entry.STILL_IN).count()
+    used = entries_of(user).filter(tournament__status__in=open_, status__in=Entry.STILL_IN).count()
     detail = _("You can be in %(most)d tournaments at once. Withdraw from one first.")
     throttle.check_quota(used, limits.MOST_OPEN_ENTRIES, detail % {"most": limits.MOST_OPEN_ENTRIES})

@@ -34,7 +34,9 @@ def pause(tournament_id: str, user: User, reason: str) -> None:
         access.require_organiser(tournament, user)
         _rows.require_running(tournament)
         if tournament.in_room:
-            raise Conflict(_("In a room nothing happens by itself, so there is no need to pause."), code="in_room")
+            raise Conflict(
+                _("In a room nothing happens by itself, so there is no need to pause."), code="in_room"
+            )
         if tournament.paused_at:
             raise Conflict(_("This tournament is already paused."), code="paused")
         _acts.log(tournament, LogLine.Action.PAUSE, user, _acts.reason(reason))
@@ -96,7 +98,13 @@ def adjust(tournament_id: str, user: User, entry_id: int, points: Decimal, reaso
             raise Invalid(detail % {"most": most}, code="bad_points")
         round_ = entry.stage if tournament.format == Format.KNOCKOUT else tournament.round
         _acts.log(
-            tournament, LogLine.Action.ADJUST, user, _acts.reason(reason), entry=entry, points=points, round=round_
+            tournament,
+            LogLine.Action.ADJUST,
+            user,
+            _acts.reason(reason),
+            entry=entry,
+            points=points,
+            round=round_,
         )
         _telling.tell(tournament, "adjusted", tournament.entries.filter(pk=entry.pk))
         _standings.recompute(tournament)

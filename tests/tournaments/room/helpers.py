@@ -36,7 +36,9 @@ def outcome(order):
 
 
 def enter(event, table, order=None, reason="", **options):
-    judging.enter(event.id, event.organiser, table.game.room_id, outcome(order or table.players), reason, **options)
+    judging.enter(
+        event.id, event.organiser, table.game.room_id, outcome(order or table.players), reason, **options
+    )
 
 
 def play_round(event, *, then_draw=True):

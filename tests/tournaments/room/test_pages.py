@@ -26,7 +26,10 @@ def test_ticking_off_keeps_a_sign_up_made_meanwhile():
     desk = browser(event.organiser)
     assert "Who plays?" in text(desk.get(url("desk", event)))
     entries.join(event.id, eager.user)
-    desk.post(url("desk", event), {"ticked": f"{stays},{goes}", "coming": [stays, ticked.pk], "name": "Gost", "start": 1})
+    desk.post(
+        url("desk", event),
+        {"ticked": f"{stays},{goes}", "coming": [stays, ticked.pk], "name": "Gost", "start": 1},
+    )
     guest = event.club.members.get(name="Gost")
     assert set(event.entries.values_list("member", flat=True)) == {stays, ticked.pk, eager.pk, guest.pk}
     assert fresh(event).round == 1
@@ -50,7 +53,9 @@ def test_a_player_sees_their_table_and_reports_it_and_the_desk_confirms():
     at = url("room_table", event, table.game.room_id)
     assert "You are at table 2" in text(phone.get(url("detail", event)))
     assert "table 2" in text(phone.get("/notifications/"))
-    assert "waits for an organiser" in text(phone.post(at, typed(table, [21, 15, 10, 6], at_desk=False), follow=True))
+    assert "waits for an organiser" in text(
+        phone.post(at, typed(table, [21, 15, 10, 6], at_desk=False), follow=True)
+    )
     assert phone.get(url("desk", event)).status_code == 403
     assert "Confirm" in text(desk.get(url("desk", event), {"part": "live"}))
     desk.post(url("desk", event), {"typed": 1, "confirm": table.game.reports.get().pk})
@@ -75,7 +80,9 @@ def test_the_correction_page_warns_of_a_changed_cut_once_for_those_numbers():
 @pytest.mark.parametrize("format_", ["swiss", "league", "knockout"])
 def test_the_usual_pages_show_names_and_never_accounts_to_outsiders(format_, django_assert_max_num_queries):
     club = clubs.club(private=False)
-    event = room.event([clubs.organiser(club), *clubs.members(club, 11, accounts=True)], club=club, format=format_)
+    event = room.event(
+        [clubs.organiser(club), *clubs.members(club, 11, accounts=True)], club=club, format=format_
+    )
     room.play_round(event)
     table = room.tables(event)[0]
     entry, usernames = table.seats[0].entry, club.members.values_list("user__username", flat=True)

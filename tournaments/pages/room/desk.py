@@ -99,7 +99,9 @@ def _save_results(
     request: HttpRequest, event: Tournament, user: User, tables: Sequence[RoomTable]
 ) -> dict[int, TableForm]:
     """Saves each table that has numbers. Gives the forms that need another look, by their games' ids."""
-    typed = {name.split("-")[0] for name, text in request.POST.items() if "-number" in name and str(text).strip()}
+    typed = {
+        name.split("-")[0] for name, text in request.POST.items() if "-number" in name and str(text).strip()
+    }
     if typed - {table.game.room_id for table in tables}:
         messages.error(request, _("The round has changed since this page was shown. Check its tables."))
     unsaved = {}

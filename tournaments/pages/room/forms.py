@@ -117,7 +117,9 @@ class MoveForm(RoundStepForm):
 
 class LatecomerForm(RoundStepForm):
     who = _name(_("Name"))
-    table = _choice(_("To the table"), required=False, help_text=_("With none, they play from the next draw."))
+    table = _choice(
+        _("To the table"), required=False, help_text=_("With none, they play from the next draw.")
+    )
 
 
 class SubstituteForm(NoShowForm):

@@ -61,7 +61,9 @@ def controls(event: Tournament, user: User, tables: Sequence[RoomTable]) -> Iter
     if event.status == Tournament.Status.CANCELLED:
         return
     help_ = _("The standings and later draws take it in.")
-    yield control("penalty", _("Give a penalty or a bonus"), help_, organising.adjust, forms.PenaltyForm, everyone)
+    yield control(
+        "penalty", _("Give a penalty or a bonus"), help_, organising.adjust, forms.PenaltyForm, everyone
+    )
     if event.format != Format.KNOCKOUT:
         help_ = _("A round more reopens a finished tournament. Rounds that have a result stay.")
         yield control("rounds", _("Change the number of rounds"), help_, rounds.set_count, forms.RoundsForm)

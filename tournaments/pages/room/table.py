@@ -38,7 +38,10 @@ def page(request: HttpRequest, tournament_id: str, room_id: str) -> HttpResponse
             return redirect(request.path)
         if form.is_bound and _save(request, event, user, form, organises=organises):
             return redirect("tournaments:desk", event.pk) if organises else redirect(event)
-        context |= {"form": form, "reported": reports_of(event, [table]) if organises and table.reports else []}
+        context |= {
+            "form": form,
+            "reported": reports_of(event, [table]) if organises and table.reports else [],
+        }
         context |= {"waits": own is not None, "cut": _answer(request, form) if _changes_cut(form) else ""}
     elif request.method == "POST":
         if not sits:
@@ -55,9 +58,14 @@ def reports_of(event: Tournament, tables: Sequence[RoomTable]) -> list[dict[str,
     return [
         {
             "table": table,
-            "authors": [(report, names.get(report.by_id, "?") if report.by_id else None) for report in table.reports],
+            "authors": [
+                (report, names.get(report.by_id, "?") if report.by_id else None) for report in table.reports
+            ],
             "rows": [
-                (name, [each for report in table.reports for each in report.outcome.placings if each.who == who])
+                (
+                    name,
+                    [each for report in table.reports for each in report.outcome.placings if each.who == who],
+                )
                 for who, name in table.players.items()
             ],
         }
@@ -65,7 +73,9 @@ def reports_of(event: Tournament, tables: Sequence[RoomTable]) -> list[dict[str,
     ]
 
 
-def _save(request: HttpRequest, event: Tournament, user: User, form: CorrectionForm, *, organises: bool) -> bool:
+def _save(
+    request: HttpRequest, event: Tournament, user: User, form: CorrectionForm, *, organises: bool
+) -> bool:
     room_id = form.table.game.room_id or ""
     annuls = organises and "annul" in request.POST
     if annuls:
@@ -82,7 +92,9 @@ def _save(request: HttpRequest, event: Tournament, user: User, form: CorrectionF
             judging.enter(event.pk, user, room_id, form.outcome, data["reason"], accept_cut=accept_cut)
         else:
             reports.by_player(event.pk, user, room_id, form.outcome)
-        messages.success(request, _("Done.") if organises else _("Sent. It counts once an organiser confirms it."))
+        messages.success(
+            request, _("Done.") if organises else _("Sent. It counts once an organiser confirms it.")
+        )
         return True
     return False
 

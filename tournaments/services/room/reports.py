@@ -12,7 +12,7 @@ from punkbase import broadcast, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from tournaments import limits
 from tournaments.models import TableReport
-from tournaments.services import _rows, access
+from tournaments.services import _rows, entries
 from tournaments.services.room import _desk, keys, seating
 
 _BY_SLIP = throttle.Limit("room-slips", limits.SLIP_REPORTS_AN_HOUR, 3600)
@@ -23,7 +23,7 @@ def by_player(tournament_id: str, user: User, room_id: str, outcome: Outcome[int
     with _rows.changed_by(tournament_id, user) as tournament:
         _desk.require_room(tournament)
         table = seating.find(tournament, room_id)
-        own = access.entries_of(user).filter(tournament=tournament).first()
+        own = entries.own(tournament, user)
         if own is None or own.pk not in table.players:
             raise Forbidden(_("Only a table's players can report its result."), code="not_at_table")
         if table.done:

@@ -8,7 +8,6 @@ from accounts.models import User
 from clubs.models import Member
 from clubs.services import names
 from punkbase.errors import Conflict, Invalid
-from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
 from tournaments.services import _acts, _field, _rows, _telling, entries
 from tournaments.services.room import _desk, _seats, rounds
@@ -60,7 +59,9 @@ def leave(tournament_id: str, user: User, entry_id: int, reason: str = "") -> No
             entries.take_out(tournament, entry)
 
 
-def no_show(tournament_id: str, user: User, entry_id: int, reason: str = "", round: int | None = None) -> None:
+def no_show(
+    tournament_id: str, user: User, entry_id: int, reason: str = "", round: int | None = None
+) -> None:
     """Their table plays without them, and they are not drawn until they are brought back."""
     with _desk.managed(tournament_id, user) as tournament:
         _desk.require_round(tournament, round)
@@ -107,7 +108,9 @@ def substitute(
         if number:
             _seats.put(tournament, entry, number)
             _seats.changed(tournament, [number])
-        _acts.log(tournament, LogLine.Action.SUBSTITUTE, user, reason, entry=leaver, other=entry, table=number)
+        _acts.log(
+            tournament, LogLine.Action.SUBSTITUTE, user, reason, entry=leaver, other=entry, table=number
+        )
         entries.field_changed(tournament)
         return entry
 
@@ -131,7 +134,7 @@ def _enter(tournament: Tournament, member: Member, stage: int) -> Entry:
     entry = tournament.entries.filter(member=member).first()
     if entry is None or entry.status in (Entry.Status.WITHDRAWN, Entry.Status.REMOVED):
         _field.recount(tournament)
-        if tournament.entrants >= min(tournament.places, limits.MOST_ROOM_ENTRANTS):
+        if tournament.entrants >= tournament.places:
             raise Conflict(_("This tournament is full."), code="full")
     if entry is None:
         entry = Entry(tournament=tournament, member=member, kind=Entry.Kind.PERSON)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.engine.rules import MIN_PLAYERS
+from notifications.services.sending import withdraw
 from punkbase import broadcast
 from punkbase.errors import Conflict, Invalid
 from tournaments import limits
@@ -145,6 +146,8 @@ def _draw(tournament: Tournament, schedule: Schedule | None) -> None:
         )
         sizes = ", ".join(map(str, sorted(tournament.sizes.allowed)))
         raise Conflict(detail % {"players": players.count(), "sizes": sizes}, code="no_seating")
+    # Whoever is left out of this draw must not be left with the last one's table.
+    withdraw(tournament.topic, "tournament_seated")
     _seats.open_round(tournament, seatings)
 
 

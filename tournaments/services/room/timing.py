@@ -30,7 +30,9 @@ def control(
         if action not in ACTIONS:
             raise Invalid(_("The timer can do these: %(actions)s.") % {"actions": ", ".join(ACTIONS)})
         if minutes is not None and not 1 <= minutes <= most:
-            raise Invalid(_("The timer takes from 1 to %(most)d minutes.") % {"most": most}, code="bad_minutes")
+            raise Invalid(
+                _("The timer takes from 1 to %(most)d minutes.") % {"most": most}, code="bad_minutes"
+            )
         row, timer = tournament.round_rows.get(number=tournament.round), seating.timer(tournament)
         left: int | None
         if action == "start":
