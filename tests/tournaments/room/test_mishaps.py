@@ -162,9 +162,9 @@ def test_a_knockout_of_matches_takes_a_substitute_and_can_end_early():
 
 
 def test_a_field_that_cannot_be_seated_is_refused_whole():
-    event = room.event(2, started=False)
+    event = room.event(1, started=False)
     assert refused(rounds.start, event.id, event.organiser) == "too_few"
-    roster.add(event.id, event.organiser, "Treći")
+    roster.add(event.id, event.organiser, "Drugi")
     event.variant.rules.exclude(players=4).delete()
     assert refused(rounds.start, event.id, event.organiser) == "no_seating"
     assert fresh(event).status == "scheduled"

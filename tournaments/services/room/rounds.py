@@ -4,12 +4,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.engine.rules import MIN_PLAYERS
 from notifications.services.sending import withdraw
 from punkbase import broadcast
 from punkbase.errors import Conflict, Invalid
 from tournaments import limits
-from tournaments.formats import Seating
+from tournaments.formats import FEWEST_ENTRANTS, Seating
 from tournaments.models import Format, LogLine, Tournament
 from tournaments.services import (
     _acts,
@@ -128,12 +127,12 @@ def _require_all_results(tournament: Tournament) -> None:
 
 
 def _too_few() -> Conflict:
-    return Conflict(_("It takes three players to draw a round."), code="too_few")
+    return Conflict(Tournament.Ended.TOO_FEW.label, code="too_few")
 
 
 def _draw(tournament: Tournament, schedule: Schedule | None) -> None:
     players = _field.active(tournament)
-    if players.count() < MIN_PLAYERS:
+    if players.count() < FEWEST_ENTRANTS:
         raise _too_few()
     if schedule and len(schedule) == (tournament.rounds or 0) - tournament.round:
         leagues.store_plan(tournament, schedule)
