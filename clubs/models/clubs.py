@@ -15,7 +15,7 @@ def new_joining_code() -> str:
 
 
 class Club(models.Model):
-    """Its row lock orders every change to it, its members and its results."""
+    """People who play together. Its row lock orders every change to it, its members and its results."""
 
     id = models.CharField(primary_key=True, max_length=10, default=short_id, editable=False, db_collation="C")
     name = models.CharField(_("name"), max_length=limits.MOST_NAME_LETTERS)

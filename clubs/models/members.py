@@ -77,3 +77,8 @@ class Member(models.Model):
     @property
     def is_organiser(self) -> bool:
         return self.role == self.Role.ORGANISER
+
+    @property
+    def has_card(self) -> bool:
+        """Whether a claim code of theirs still works."""
+        return bool(self.claim_digest and self.claim_expires_at and self.claim_expires_at > timezone.now())

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
@@ -91,10 +90,9 @@ def cards(request: HttpRequest, visit: Visit) -> HttpResponse:
             address = request.get_host() + reverse("clubs:join").removesuffix("/")
             return render(request, "clubs/cards.html", {**context, "cards": made, "address": address})
         return redirect(request.path)
-    unclaimed, now = visit.club.members.present().filter(user=None).order_by("name_key", "pk"), timezone.now()
+    unclaimed = visit.club.members.present().filter(user=None).order_by("name_key", "pk")
     page = paging.page(request, unclaimed, limits.MOST_CARDS)
-    rows = [(each, bool(each.claim_digest and each.claim_expires_at > now)) for each in page.rows]
-    return render(request, "clubs/choose_cards.html", {**context, "rows": rows, **page.links})
+    return render(request, "clubs/choose_cards.html", {**context, "rows": page.rows, **page.links})
 
 
 @club_page

@@ -101,7 +101,7 @@ def set_role(member: Member, role: str, *, by: User | None = None) -> None:
 
 
 def _check_not_last_organiser(member: Member) -> None:
-    if member.is_organiser and not access.organisers(member.club).exclude(pk=member.user_id).exists():
+    if member.is_organiser and not access.organisers(member.club).exclude(memberships=member).exists():
         detail = _("A club needs an organiser. Make someone else one first, or delete the club.")
         raise Conflict(detail, code="last_organiser")
 

@@ -89,6 +89,6 @@ def erase(club: Club, *, by: User | None = None) -> None:
     """Deletes the club with all that it holds, under its lock."""
     signals.club_deleting.send(Club, club=club)
     withdraw(club.topic)
-    notify(access.accounts(club).exclude(pk=by and by.pk), "club_deleted", data={"club": club.name})
+    notify([user for user in access.accounts(club) if user != by], "club_deleted", data={"club": club.name})
     club.results.all().delete()
     Club.objects.filter(pk=club.pk).delete()
