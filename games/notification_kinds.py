@@ -1,15 +1,17 @@
 """What players are told about their tables."""
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import Exists, F, OuterRef, Subquery
 from django.urls import reverse
+from django.utils import formats, timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.models import User
-from games.models import Seat, Table
+from games.models import Invitation, Seat, Table
 from games.pace import is_slow
 from games.services import visibility
+from games.templatetags.game_tags import move_time
 from notifications import kinds
 from notifications.kinds import Facts, Kind
 
@@ -23,12 +25,14 @@ def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
     ).annotate(
         seat_forfeit=Subquery(own.values("forfeit")[:1]),  # None without a seat
         seat_position=Subquery(own.values("position")[:1]),
+        seat_ready=Subquery(own.values("ready")[:1]),
+        invited=Exists(Invitation.objects.filter(table=OuterRef("pk"), user=reader, status="open")),
         others=ArraySubquery(others.values("name")),
         turn=F("live__turn"),
         waiting=F("live__waiting"),
     )
     visible = tables.filter(visibility.visible(reader.pk))
-    return {table.id: table for table in visible.defer("seed")}
+    return {table.id: table for table in visible.select_related("variant").defer("seed")}
 
 
 def _table_url(facts: Facts) -> str:
@@ -63,8 +67,43 @@ def _your_move(facts: Facts) -> str:
 def _seat_lost(facts: Facts) -> str:
     if facts.data["because"] == "away":
         return _("A table started while you were away, and a bot took your seat.")
+    if facts.data["because"] == "late":
+        return _("A table called you and you didn't come, so your seat was freed.")
     # Nobody is told that they have been blocked.
     return _("You no longer have a seat at a table where you were waiting.")
+
+
+def _invitation(facts: Facts) -> str:
+    table = facts.subject
+    if facts.data["rematch"]:
+        return _("%(name)s asks for a rematch.") % {"name": facts.names["by"]}
+    terms = [
+        table.variant.local_name,
+        ngettext("%(count)d player", "%(count)d players", table.players) % {"count": table.players},
+        move_time(table.move_seconds),
+        _("Rated") if table.rated else _("Unrated"),
+    ]
+    values = {"name": facts.names["by"], "terms": " · ".join(terms)}
+    if table.starts_at:
+        values["time"] = formats.date_format(timezone.localtime(table.starts_at), "l, H:i")
+        return _("%(name)s invites you to a game (%(time)s): %(terms)s") % values
+    if is_slow(table.move_seconds):
+        return _("%(name)s invites you to a slow game: %(terms)s") % values
+    return _("%(name)s invites you to play now: %(terms)s") % values
+
+
+def _is_waiting(facts: Facts) -> bool:
+    return bool(facts.subject.status == Table.Status.WAITING)
+
+
+def _called(facts: Facts) -> str:
+    if not facts.subject.seat_ready or len(facts.subject.others) + 1 < facts.subject.players:
+        return _("It is time for the game that you put your name down for.")
+    return _("Your table is full, and the game starts when you are back.")
+
+
+def _action_path(facts: Facts, action: str) -> str:
+    return f"tables/{facts.subject.id}/{action}/"
 
 
 def _stopped(facts: Facts) -> str:
@@ -83,6 +122,45 @@ def _decision(facts: Facts) -> dict[str, str]:
 
 
 kinds.register_subject("table", _tables)
+kinds.register(
+    Kind(
+        name="invitation",
+        label=gettext_lazy("An invitation to a table"),
+        text=_invitation,
+        url=_table_url,
+        action=gettext_lazy("Accept"),
+        accept=lambda facts: _action_path(facts, "join"),
+        decline=lambda facts: _action_path(facts, "decline"),
+        urgent=True,
+        read_on_arrival=True,
+        still_true=lambda facts: _is_waiting(facts) and facts.subject.invited,
+    )
+)
+kinds.register(
+    Kind(
+        name="invitation_declined",
+        label=gettext_lazy("An invitation is declined"),
+        text=lambda facts: _("%(name)s can't play this time.") % {"name": facts.names["by"]},
+        url=_table_url,
+        action=gettext_lazy("Go to the table"),
+        urgent=True,
+        read_on_arrival=True,
+        still_true=_is_waiting,
+    )
+)
+kinds.register(
+    Kind(
+        name="table_called",
+        label=gettext_lazy("A table is waiting for you"),
+        text=_called,
+        url=_table_url,
+        action=gettext_lazy("I'm here"),
+        accept=lambda facts: _action_path(facts, "join"),
+        urgent=True,
+        read_on_arrival=True,
+        still_true=lambda facts: _is_waiting(facts) and facts.subject.seat_forfeit is not None,
+    )
+)
 kinds.register(
     Kind(
         name="seat_lost",

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Table
+from games.models.invitations import no_free_seat
 from games.models.tables import DEFAULT_MOVE_SECONDS, deserted
 from games.services import announce, fast_games, tables, visibility
 from punkbase import locks
@@ -24,7 +25,7 @@ _QUICK_MATCH = locks.Named("lobby.quick_match", place=15)
 def open_tables() -> QuerySet[Table]:
     """The waiting tables that strangers may see."""
     return Table.objects.filter(visibility.public(), status=Table.Status.WAITING, rematch_of=None).exclude(
-        deserted()
+        deserted() | no_free_seat()
     )
 
 
@@ -56,6 +57,7 @@ def quick_match(user: User, players: int) -> Table:
     # Or two who ask together would each open a table and wait for the other.
     _QUICK_MATCH.hold(players)
     suitable = open_tables().filter(variant=variant, players=players, move_seconds=DEFAULT_MOVE_SECONDS)
+    suitable = suitable.filter(starts_at=None, invitations=None)
     if own := suitable.filter(seats__user=user, seats__active=True).first():
         return own
     # A guest keeps a game off the main ladder, so guests try the unrated tables first.

@@ -33,6 +33,9 @@ class Kind:
     text: Callable[[Facts], str]  # plain text, in the active language
     url: Callable[[Facts], str]  # a path on this site, or "" if there is nowhere to go
     action: StrOrPromise = _OPEN  # the button that leads there
+    # API paths that answer it in one tap. With `accept`, the button posts there before it leads on.
+    accept: Callable[[Facts], str] | None = None
+    decline: Callable[[Facts], str] | None = None
     # Shown as a toast on whatever page the reader has open.
     urgent: bool | Callable[[Facts], bool] = False
     # Read as soon as the reader looks at the page that it leads to.

@@ -88,6 +88,8 @@ def _message(reader: User | None, language: str) -> str:
             {
                 **notice.to_dict(),
                 "action": str(notice.kind.action),
+                "accept": notice.accept,
+                "decline": notice.decline,
                 "urgent": notice.urgent,
                 "read_on_arrival": notice.kind.read_on_arrival,
             }

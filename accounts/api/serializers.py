@@ -69,6 +69,7 @@ class AccountSerializer(_Shape):
     language = serializers.CharField(allow_blank=True)
     time_zone = serializers.CharField(allow_blank=True)
     remind_by_email = serializers.BooleanField()
+    invitations_from = serializers.ChoiceField(User.InvitationsFrom.choices)
     date_joined = serializers.DateTimeField()
 
 
@@ -76,6 +77,7 @@ class PreferencesSerializer(_Shape):
     language = serializers.ChoiceField(settings.LANGUAGES, allow_blank=True, required=False)
     time_zone = StrictCharField(max_length=64, allow_blank=True, required=False, help_text="An IANA name.")
     remind_by_email = StrictBooleanField(required=False)
+    invitations_from = serializers.ChoiceField(User.InvitationsFrom.choices, required=False)
 
 
 class PasswordSerializer(_Shape):

@@ -66,6 +66,12 @@ class User(AbstractBaseUser, PermissionsMixin):
         GUEST = "guest", _("Guest")
         BOT = "bot", _("Bot")
 
+    class InvitationsFrom(models.TextChoices):
+        ANYONE = "anyone", _("Anyone, guests too")
+        PLAYERS = "players", _("Any registered player")
+        FOLLOWED = "followed", _("Players I follow")
+        NOBODY = "nobody", _("Nobody")
+
     username = models.CharField(
         _("username"), max_length=names.MAX_LENGTH, unique=True, validators=[names.validate_name]
     )
@@ -90,6 +96,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     seen_language = models.CharField(max_length=12, blank=True, db_default="", default="", editable=False)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     remind_by_email = models.BooleanField(_("remind by email"), default=False)
+    # Blank until it is chosen. Read it as `invitations_from`.
+    chosen_inviters = models.CharField(
+        max_length=8, choices=InvitationsFrom, blank=True, db_default="", default="", editable=False
+    )
 
     is_staff = models.BooleanField(_("staff status"), default=False)
     # False when closed, suspended, or the bot of someone who is suspended.
@@ -142,6 +152,12 @@ class User(AbstractBaseUser, PermissionsMixin):
     def answers_for(self, account: "User") -> bool:
         """Whether that is this person's own account, or one of their bots."""
         return self.pk in (account.pk, account.owner_id)
+
+    @property
+    def invitations_from(self) -> str:
+        """A bot has to ask for invitations, since its program may not know how to answer one."""
+        usual = self.InvitationsFrom.NOBODY if self.is_bot else self.InvitationsFrom.PLAYERS
+        return self.chosen_inviters or usual.value
 
     @property
     def mail_language(self) -> str:

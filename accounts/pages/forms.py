@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
-from accounts.models import Report
+from accounts.models import Report, User
 from accounts.services.limits import MAX_PASSWORD_LENGTH
 from accounts.zones import zone_choices
 from punkbase.forms import LongSelect, ServiceForm
@@ -108,6 +108,9 @@ class PreferencesForm(EditForm, ServiceForm):
             ("", _("Same as the browser")),
             *zone_choices(),
         ],
+    )
+    invitations_from = forms.ChoiceField(
+        label=_("Who may invite me to a table"), required=False, choices=User.InvitationsFrom.choices
     )
     remind_by_email = forms.BooleanField(
         label=_("Email me when it's my move in a slow game, or a tournament is put off"), required=False

@@ -44,7 +44,7 @@ def close_account(user: User) -> None:
     old_name = user.username
     user.set_unusable_password()
     user.email = user.pending_email = user.recovery_digest = ""
-    user.language = user.seen_language = user.time_zone = user.suspension_reason = ""
+    user.language = user.seen_language = user.time_zone = user.suspension_reason = user.chosen_inviters = ""
     user.is_active = user.is_staff = user.is_superuser = user.remind_by_email = False
     user.last_login = user.suspended_at = None
     user.closed_at = user.last_seen_at = timezone.now()

@@ -15,7 +15,7 @@ Section = Callable[[User], Iterable[Mapping[str, Any]]]
 
 _ACCOUNT_FIELDS = (
     *("username", "kind", "email", "pending_email", "language", "seen_language"),
-    *("time_zone", "remind_by_email"),
+    *("time_zone", "remind_by_email", "invitations_from"),
     *("date_joined", "last_login", "last_seen_at", "suspended_at", "suspension_reason"),
 )
 

@@ -1,4 +1,4 @@
-"""Language, time zone and reminders."""
+"""Language, time zone, reminders and who may invite."""
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ def set_preferences(
     language: str | None = None,
     time_zone: str | None = None,
     remind_by_email: bool | None = None,
+    invitations_from: str | None = None,
 ) -> None:
     """Change those that are given. A blank language or time zone follows the browser."""
     if language:
@@ -25,6 +26,7 @@ def set_preferences(
             code="unknown_time_zone",
         )
     given = {"language": language, "time_zone": time_zone, "remind_by_email": remind_by_email}
+    given["chosen_inviters"] = invitations_from or None
     changes = {field: value for field, value in given.items() if value is not None}
     with _rows.changing(user):
         for field, value in changes.items():

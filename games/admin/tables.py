@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.engine.rules import MAX_HANDS, MIN_PLAYERS
-from games.models import Seat, Table
+from games.models import Invitation, Seat, Table
 from games.services import clocks, moderation
 from punkbase.admin import FastAdmin, reason_action
 from punkbase.ids import is_short_id
@@ -23,6 +23,13 @@ REASON_READERS = _(
 class SeatInline(admin.TabularInline[Seat, Table]):
     model = Seat
     fields = readonly_fields = ("position", "name", "kind", "score", "place", "forfeit")
+    can_delete = False
+    max_num = 0
+
+
+class InvitationInline(admin.TabularInline[Invitation, Table]):
+    model = Invitation
+    fields = readonly_fields = ("user", "sender", "status", "created_at")
     can_delete = False
     max_num = 0
 
@@ -63,7 +70,7 @@ class TableAdmin(FastAdmin):
     sortable_by = ("created_at",)
     search_fields = ("id",)
     search_help_text = _("A table's id, a tournament's id, a player's whole name, or words from a reason.")
-    inlines = (SeatInline,)
+    inlines = (SeatInline, InvitationInline)
     fields = readonly_fields = (
         "id",
         "status",
@@ -75,6 +82,7 @@ class TableAdmin(FastAdmin):
         "event",
         "commitment",
         "created_at",
+        "starts_at",
         "started_at",
         "finished_at",
         "abandoned",

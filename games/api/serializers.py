@@ -3,12 +3,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from accounts import names
 from games.api.shapes import RulesSerializer
 from games.bots import LEVELS
 from games.engine.rules import MAX_HANDS, MIN_PLAYERS
 from games.models import Seat, Table, Variant
 from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
-from punkbase.api import StrictBooleanField, StrictCharField, StrictIntegerField
+from punkbase.api import InstantField, StrictBooleanField, StrictCharField, StrictIntegerField
 
 
 class VariantSerializer(s.Serializer[Variant]):
@@ -36,12 +37,19 @@ class ListedTableSerializer(s.Serializer[Table]):
     move_seconds = s.IntegerField()
     rated = s.BooleanField()
     created_at = s.DateTimeField()
+    starts_at = s.DateTimeField(allow_null=True)
     seats = ListedSeatSerializer(many=True)
 
 
 class TableFilterSerializer(s.Serializer[Any]):
     status = s.ChoiceField(["waiting", "playing"], required=False)
     mine = s.BooleanField(default=False, help_text="The caller's own tables, private ones included.")
+    later = s.BooleanField(default=False, help_text="The public tables that are set for a time, instead.")
+
+
+def _usernames(**options: Any) -> s.ListField:
+    name = StrictCharField(max_length=4 * names.MAX_LENGTH)
+    return s.ListField(child=name, max_length=MAX_HANDS - 1, help_text="A seat is kept for each.", **options)
 
 
 class NewTableSerializer(s.Serializer[Any]):
@@ -53,6 +61,12 @@ class NewTableSerializer(s.Serializer[Any]):
     )
     rated = StrictBooleanField(allow_null=True, default=None, help_text="By default, true where it can be.")
     private = StrictBooleanField(default=False)
+    invite = _usernames(default=list)
+    starts_at = InstantField(allow_null=True, default=None, help_text="Its players are called then.")
+
+
+class InviteSerializer(s.Serializer[Any]):
+    invite = _usernames(allow_empty=False)
 
 
 class FillSerializer(s.Serializer[Any]):

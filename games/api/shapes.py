@@ -8,7 +8,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from games.bots import LEVELS
-from games.models import Seat, Table
+from games.models import Invitation, Seat, Table
 
 
 def _cards(**options: Any) -> s.ListField:
@@ -74,6 +74,12 @@ class SeatSerializer(s.Serializer[Any]):
     timeouts = s.IntegerField()
     timeouts_in_a_row = s.IntegerField()
     away = s.BooleanField(help_text="The table is waiting, and this player has left the site.")
+    ready = s.BooleanField(help_text="False at a table set for a time, until the player answers its call.")
+
+
+class InvitationSerializer(s.Serializer[Any]):
+    name = s.CharField()
+    status = s.CharField(help_text=", ".join(Invitation.Status.values))
 
 
 class TableTournamentSerializer(s.Serializer[Any]):
@@ -100,6 +106,11 @@ class TableSerializer(s.Serializer[Any]):
     seats = SeatSerializer(many=True)
     you = s.IntegerField(allow_null=True, help_text="The caller's index in `seats`.")
     can_fill = s.BooleanField()
+    hosting = s.BooleanField(help_text="The table is waiting, and the caller may invite and remove.")
+    kept_seats = s.IntegerField(help_text="How many of the empty seats are kept for invited players.")
+    invitations = InvitationSerializer(many=True, help_text="Shown to a waiting table's players.")
+    invited = s.BooleanField(help_text="The caller has an invitation to answer.")
+    starts_at = s.DateTimeField(allow_null=True, help_text="The time that it is set for, until that comes.")
     hints = s.BooleanField()
     commitment = s.CharField(allow_null=True)
     deadline = s.DateTimeField(allow_null=True)

@@ -8,14 +8,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from accounts.api.serializers import PlayerNameSerializer
 from accounts.models import User
 from games.api import serializers, shapes
 from games.models import Table, Variant
+from games.models.invitations import no_free_seat
 from games.models.tables import deserted
-from games.services import play, presence, records, tables, visibility
+from games.services import hosting, play, presence, records, tables, visibility
 from games.services.payload import table_json
 from games.services.state import TableState, load_table, visible_table
-from punkbase.api import errors
+from punkbase.api import errors, read
 from punkbase.errors import NotSignedIn
 
 KEY = OpenApiParameter("key", str, description="A private table's key, unless the caller sits at it.")
@@ -64,9 +66,10 @@ class TableList(generics.ListAPIView[Table]):
         listed = Table.objects.filter(status__in=[status] if status else ["waiting", "playing"])
         if not wanted.validated_data["mine"]:
             listed = (
-                listed.filter(visibility.public())
+                listed.filter(visibility.public(), starts_at__isnull=not wanted.validated_data["later"])
                 .exclude(status="waiting", rematch_of__isnull=False)
                 .exclude(deserted())
+                .exclude(no_free_seat(), status="waiting")
             )
         elif self.request.user.is_authenticated:
             listed = listed.filter(seats__user=self.request.user, seats__active=True)
@@ -110,6 +113,29 @@ class Leave(APIView):
     @_action("Give up a seat before the start")
     def post(self, request: Request, id: str) -> Response:
         tables.leave_table(visible(request, id).id, _user(request))
+        return _table(request, id)
+
+
+class Invite(APIView):
+    @_action("As the host, invite more players", serializers.InviteSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        table_id = visible(request, id).id
+        hosting.invite(table_id, _user(request), read(serializers.InviteSerializer, request.data)["invite"])
+        return _table(request, id)
+
+
+class Decline(APIView):
+    @_action("Decline an invitation, which frees the seat that was kept")
+    def post(self, request: Request, id: str) -> Response:
+        hosting.decline(visible(request, id).id, _user(request))
+        return _table(request, id)
+
+
+class Remove(APIView):
+    @_action("As the host, free a player's seat for good", PlayerNameSerializer)
+    def post(self, request: Request, id: str) -> Response:
+        table_id = visible(request, id).id
+        hosting.remove(table_id, _user(request), read(PlayerNameSerializer, request.data)["username"])
         return _table(request, id)
 
 

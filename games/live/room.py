@@ -159,20 +159,22 @@ class Room:
         self.state = state
         payloads, seated = Payloads(state), self._seated
         ended = state.table.status in ("finished", "cancelled")
+        named = {*seated, *(each.user_id for each in state.invited)}
         texts: dict[tuple[int | None, str], str] = {}
         crowd = []
         for watcher in list(self._watchers):
             identity = watcher.client.identity
-            viewer = (identity.user_id if identity.user_id in seated else None, identity.language)
+            viewer = (identity.user_id if identity.user_id in named else None, identity.language)
             if (text := texts.get(viewer)) is None:
                 text = texts[viewer] = encode({"type": "table", "table": payloads.for_user(*viewer)})
-            if viewer[0] or watcher.on_done:
+            plays = identity.user_id in seated
+            if plays or watcher.on_done:
                 watcher.client.send(text)
             elif key_opens(state.table, watcher.key) or watcher.let_in:
                 crowd.append((watcher.client, text))
             else:
                 watcher.client.close(NO_LONGER_VISIBLE)
-            if watcher.on_done and (ended or not viewer[0]):
+            if watcher.on_done and (ended or not plays):
                 watcher.on_done()
         self._crowd.tell("table", crowd)
 

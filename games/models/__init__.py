@@ -1,3 +1,4 @@
+from games.models.invitations import Invitation
 from games.models.live import Ending, LiveGame, Pulse
 from games.models.moves import LoggedMove
 from games.models.tables import Seat, Table
@@ -5,6 +6,7 @@ from games.models.variants import Variant, VariantRules, VariantTrial
 
 __all__ = [
     "Ending",
+    "Invitation",
     "LiveGame",
     "LoggedMove",
     "Pulse",

@@ -26,9 +26,9 @@ def here_for_now() -> datetime:
 
 
 def deserted() -> Q:
-    """Matches the fast tables that wait with none of their players on the site."""
+    """Matches the fast tables that wait with none of their players on the site, and not for a set time."""
     here = Seat.objects.filter(table=OuterRef("pk"), user__isnull=False, here_until__isnull=False)
-    return Q(~Exists(here), status=Table.Status.WAITING, move_seconds__lte=LONGEST_FAST_CLOCK)
+    return Q(~Exists(here), status=Table.Status.WAITING, starts_at=None, move_seconds__lte=LONGEST_FAST_CLOCK)
 
 
 class Table(models.Model):
@@ -75,6 +75,10 @@ class Table(models.Model):
     commitment = models.CharField(_("commitment"), max_length=64, blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
+    # The time that it is set for, until that comes.
+    starts_at = models.DateTimeField(_("set for"), null=True, blank=True)
+    # When its absent players were called, while they still have time to come. See `games.services.calls`.
+    called_at = models.DateTimeField(null=True, editable=False)
     started_at = models.DateTimeField(_("started"), null=True, blank=True)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
     # Everyone forfeited: no rating, win or points.
@@ -176,6 +180,12 @@ class Seat(models.Model):
     active = models.BooleanField(default=True)
     # While the table waits: how long the player counts as being on the site. Null once they are away.
     here_until = models.DateTimeField(null=True, default=here_for_now, editable=False)
+    # The player sat down in a browser, so a fast table doesn't start while they are away. A program may
+    # poll at any pace, and always counts as there.
+    in_browser = models.BooleanField(default=False, db_default=False, editable=False)
+    # False at a fast table that was set for a time, until the player answers its call. A page that has been
+    # open for hours says nothing of who is in front of it.
+    ready = models.BooleanField(default=True, db_default=True, editable=False)
     reminded_turn = models.PositiveSmallIntegerField(default=0)
     forfeit = models.CharField(_("forfeit"), max_length=9, choices=Forfeit, blank=True)
     forfeit_turn = models.PositiveSmallIntegerField(null=True)
@@ -214,3 +224,8 @@ class Seat(models.Model):
     def away(self) -> bool:
         """Whether the player has left the site while the table waits."""
         return self.position is None and self.user_id is not None and self.here_until is None
+
+    @property
+    def holds_up(self) -> bool:
+        """Whether a full table must wait for this player."""
+        return not self.ready or (self.in_browser and self.away)

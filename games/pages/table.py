@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.services.guests import start_guest
 from games.models import Table
-from games.services import presence, records, tables
+from games.services import presence, records, tables, visibility
 from games.services.payload import table_json
 from games.services.state import TableState, visible_table
 from punkbase.errors import Conflict
@@ -25,13 +25,14 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
     table = state.table
     if table.status == Table.Status.FINISHED and state.ended is None:
         raise records.no_record()
-    # Whoever gets this far may see the table, so links may carry its key.
-    query = f"?{urlencode({'key': table.link_key})}" if table.link_key else ""
+    # Someone who is only invited gets no key, which would outlast the invitation.
+    has_key = state.seat_of(request.user.pk) or visibility.key_opens(table, request.GET.get("key"))
+    query = f"?{urlencode({'key': table.link_key})}" if table.link_key and has_key else ""
     address = reverse("games:table", args=[id]) + query
     if request.method == "POST":
         _join(request, state)
         return redirect(address)
-    presence.note(state, request.user.pk)
+    presence.note(state, request.user.pk, in_browser=True)
     context = {
         "table": table_json(state, request.user.pk),
         "key_query": query,

@@ -8,24 +8,29 @@ from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
 from accounts.services.blocks import blocked_between
-from games.models import LiveGame, Seat, Table
-from games.services import announce, play, records, tables, turns
+from games.models import Invitation, LiveGame, Seat, Table
+from games.services import announce, hosting, invitations, play, records, tables, turns
 from games.services.locks import TABLES, lock_table
 from punkbase.errors import Conflict
 
 
 def quit_everything(user: User, **_signal: Any) -> None:
-    for seat in _active_seats(user):
-        _quit(seat.table_id, user)
+    hand_over_seats(user, None)
 
 
 def hand_over_seats(user: User, successor: User | None, **_signal: Any) -> None:
     """Moves a guest's seats to the account that they signed in to, and gives up those that can't move."""
+    # Seats that are only kept go in the same pass, since tables are locked in order.
+    kept = sorted(invitations.unanswered().filter(user=user).values_list("table", flat=True))
     for seat in _active_seats(user):
+        while kept and seat.position is None and kept[0] < seat.table_id:
+            hosting.drop(lock_table(kept.pop(0)), user.pk)
         if successor and _may_take_over(seat, successor):
             _hand_over(seat, successor)
         else:
             _quit(seat.table_id, user)
+    for table_id in kept:
+        hosting.drop(lock_table(table_id), user.pk)
 
 
 def _active_seats(user: User) -> QuerySet[Seat]:
@@ -50,6 +55,9 @@ def _may_take_over(seat: Seat, successor: User) -> bool:
         return False
     if seat.position is None and blocked_between(successor, others):
         return False
+    # The successor would come back after being removed, or hold two seats.
+    if seat.table.invitations.filter(user=successor).exclude(status=Invitation.Status.DECLINED).exists():
+        return False
     return _active_seats(successor).count() < tables.MOST_OPEN_TABLES
 
 
@@ -71,14 +79,18 @@ def _hand_over(seat: Seat, successor: User) -> None:
 
 def part_blocked_players(user: User, **_signal: Any) -> None:
     """At a waiting table the later to come loses the seat, so a block can't take over someone's table."""
-    own = Seat.objects.filter(user__in=[user, *user.bots.all()], active=True)
-    for table in TABLES.all(Table.objects.filter(pk__in=own.values("table"), status=Table.Status.WAITING)):
+    accounts = [user, *user.bots.all()]
+    own = Seat.objects.filter(user__in=accounts, active=True)
+    seated_at = Table.objects.filter(pk__in=own.values("table"), status=Table.Status.WAITING)
+    invited_to = invitations.unanswered().filter(user__in=accounts).values("table")
+    for table in TABLES.all(seated_at | Table.objects.filter(pk__in=invited_to)):
         staying: list[int] = []
         for seat in table.seats.select_related("user"):
             if seat.user and blocked_between(seat.user, staying):
                 tables.unseat(table, [seat], because="blocked")
             elif seat.user:
                 staying.append(seat.user.pk)
+        hosting.drop_blocked(table)
 
 
 def _is_waiting(table_id: str) -> bool:

@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from games.models import Table
-from games.services import announce, tables, visibility
+from games.services import announce, hosting, tables, visibility
 from games.services.locks import TABLES
 
 
@@ -14,6 +14,7 @@ def narrowed(audience: str) -> None:
         for seat in table.seats.exclude(user=None).select_related("user"):
             if seat.user and not visibility.admits(audience, seat.user_id):
                 tables.leave_table(table.id, seat.user)
+        hosting.drop_outsiders(table)
     announce.audience_narrowed()
 
 

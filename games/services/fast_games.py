@@ -35,12 +35,12 @@ def reserve(user_ids: Iterable[int]) -> None:
         _SEATING.hold(user_id)
 
 
-def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int) -> list[Seat]:
+def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int | None) -> list[Seat]:
     """Frees the seats of those who began another fast game while `table` waited. Gives the other seats."""
     if is_slow(table.move_seconds):
         return seats
     people = {seat.user_id for seat in seats if seat.user_id and seat.kind in _PEOPLE}
-    reserve(people | {starter_id})
+    reserve(people | {starter_id} if starter_id else people)
     if not _sit_elsewhere(people, table):
         return seats
     # The one who starts it, and anyone who sat down in the middle of a game, chose to play both.

@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 
 from games.engine import view
 from games.engine.views import seat_view
-from games.models import Seat
+from games.models import Invitation, Seat
 from games.pace import is_slow
 from games.services.state import TableState
 
@@ -45,6 +45,11 @@ class Payloads:
             "seats": [self._seat(seat) for seat in state.seats],
             "you": None,
             "can_fill": False,
+            "hosting": False,
+            "kept_seats": len(state.kept_for),
+            "invitations": [],
+            "invited": False,
+            "starts_at": rfc3339(table.starts_at.timestamp()) if table.starts_at else None,
             "hints": False,
             "commitment": table.commitment or None,
             "deadline": rfc3339(max(deadlines)) if deadlines else None,
@@ -65,12 +70,16 @@ class Payloads:
         event = {"id": table.event, "name": table.event_name_in(language)} if table.event else None
         payload = {**self._public, "variant_name": table.variant.name_in(language), "tournament": event}
         if (seat := state.seat_of(user_id)) is None:
+            payload["invited"] = state.standing_of(user_id) == Invitation.Status.OPEN
             return payload
         payload["key"] = table.link_key or None
         payload["you"] = state.seats.index(seat)
         if state.running and seat.position in state.running.waiting:
             payload["deadline"] = payload["seats"][payload["you"]]["deadline"]
         payload["can_fill"] = state.may_fill(user_id)
+        payload["hosting"] = state.host_id == user_id
+        if state.invited:
+            payload["invitations"] = [{"name": each.name, "status": each.status} for each in state.invited]
         payload["in_rematch"] = bool(state.rematch and user_id in state.rematch.user_ids)
         payload["hints"] = state.offers_hints and not seat.forfeit
         if state.game:
@@ -90,6 +99,7 @@ class Payloads:
             "timeouts": 0,
             "timeouts_in_a_row": 0,
             "away": seat.away and self._state.table.status == "waiting",
+            "ready": seat.ready or position is not None,
         }
         if running and position is not None and not seat.bot and not seat.forfeit:
             entry["deadline"] = rfc3339(running.deadline(position))

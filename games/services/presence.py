@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from games.models import Seat, Table
 from games.models.tables import AWAY_AFTER, here_for_now
-from games.services import announce, tables
+from games.pace import is_slow
+from games.services import announce, calls, tables
 from games.services.locks import TABLES
 from games.services.state import TableState
 from punkbase import locks
@@ -19,10 +20,14 @@ CHECK_SECONDS = AWAY_AFTER.seconds // 3
 _SEATS = locks.Rows(Seat, place=62)
 
 
-def note(state: TableState, user_id: int | None) -> None:
+def note(state: TableState, user_id: int | None, *, in_browser: bool = False) -> None:
     """Counts a player who is reading their waiting table as here."""
     if state.table.status == Table.Status.WAITING and (seat := state.seat_of(user_id)):
         _keep_here(_waiting_seats().filter(pk=seat.pk))
+        if in_browser and not seat.in_browser and not is_slow(state.table.move_seconds):
+            _mark_in_browser(seat)
+        if len(state.seats) == state.table.players:
+            calls.move_on(state.id)
 
 
 def sweep() -> None:
@@ -30,6 +35,14 @@ def sweep() -> None:
     connected = announce.connected(list(seats.values_list("user", flat=True).distinct()))
     _keep_here(seats.filter(user__in=connected))
     _turn(seats.filter(here_until__lt=timezone.now()), here=False)
+    calls.sweep()
+
+
+@transaction.atomic
+def _mark_in_browser(seat: Seat) -> None:
+    own = Seat.objects.filter(pk=seat.pk)
+    if _SEATS.first(own.only("pk"), wait=False):
+        own.update(in_browser=True)
 
 
 def _waiting_seats() -> QuerySet[Seat]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.engine import Game
-from games.models import Seat, Table, Variant
+from games.models import Invitation, Seat, Table, Variant
 from games.models.tables import deserted
+from games.pace import is_slow
 from games.running import Running
 from games.services import records, store, visibility
 from punkbase import sql
@@ -17,9 +18,15 @@ from punkbase.ids import is_short_id
 _TABLE = sql.Columns(Table, "t")
 _VARIANT = sql.Columns(Variant, "variant", at=_TABLE.end)
 _SEAT = sql.Columns(Seat, "seat", at=_VARIANT.end)
+_INVITED = """
+    CASE WHEN t.status = 'waiting' THEN (
+        SELECT json_agg(json_build_array(u.id, u.username, i.status, i.keeps_seat) ORDER BY i.id)
+        FROM games_invitation i JOIN accounts_user u ON u.id = i.user_id WHERE i.table_id = t.id
+    ) END
+"""
 # One statement, so that the table, its seats and its game are all from the same instant.
 _LOAD = f"""
-    SELECT {_TABLE}, {_VARIANT}, {_SEAT}, rematch.id, {store.COLUMNS}
+    SELECT {_TABLE}, {_VARIANT}, {_SEAT}, rematch.id, {_INVITED}, {store.COLUMNS}
     FROM games_table t
     JOIN games_variant variant ON variant.id = t.variant_id
     LEFT JOIN games_seat seat ON seat.table_id = t.id
@@ -35,6 +42,13 @@ class Rematch(NamedTuple):
     user_ids: frozenset[int]
 
 
+class Invited(NamedTuple):
+    user_id: int
+    name: str
+    status: str
+    keeps_seat: bool
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class TableState:
     """For the server only. `games.services.payload` makes what a client gets."""
@@ -44,6 +58,7 @@ class TableState:
     running: Running | None
     ended: Game | None  # None for a finished table too, if its moves were not kept
     rematch: Rematch | None
+    invited: tuple[Invited, ...] = ()  # only while the table waits
 
     @property
     def id(self) -> str:
@@ -66,11 +81,36 @@ class TableState:
     def seat_of(self, user_id: int | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.user_id == user_id), None) if user_id else None
 
+    @property
+    def host_id(self) -> int | None:
+        """Whoever opened a waiting table, or after they have left, whoever has sat there longest."""
+        waiting = self.table.status == Table.Status.WAITING
+        return next((seat.user_id for seat in self.seats if seat.user_id), None) if waiting else None
+
+    @property
+    def kept_for(self) -> set[int]:
+        """The invited players who have a seat kept and have not answered."""
+        unanswered = (each for each in self.invited if each.status == Invitation.Status.OPEN)
+        return {each.user_id for each in unanswered if each.keeps_seat}
+
+    @property
+    def free_seats(self) -> int:
+        return self.table.players - len(self.seats) - len(self.kept_for)
+
+    def standing_of(self, user_id: int | None) -> str | None:
+        """The status of the player's invitation."""
+        return next((each.status for each in self.invited if each.user_id == user_id), None)
+
     def may_fill(self, user_id: int | None) -> bool:
         """Of those who are here, whoever has waited longest may give the empty seats to bots."""
-        if self.table.status != Table.Status.WAITING or (own := self.seat_of(user_id)) is None:
+        table = self.table
+        if table.status != Table.Status.WAITING or table.starts_at or (own := self.seat_of(user_id)) is None:
             return False
-        return all(seat.bot or seat.away for seat in self.seats[: self.seats.index(own)])
+        # The first to arrive must not shut out those who still have time to come.
+        just_called = table.called_at and not all(seat.ready for seat in self.seats)
+        if just_called or (self.kept_for and is_slow(table.move_seconds)):
+            return user_id == self.host_id
+        return all(seat.bot or seat.away or not seat.ready for seat in self.seats[: self.seats.index(own)])
 
 
 def load_table(table_id: str) -> TableState:
@@ -80,10 +120,11 @@ def load_table(table_id: str) -> TableState:
     table = _TABLE.read(rows[0])
     table.variant = _VARIANT.read(rows[0])
     seats = [_SEAT.read(row) for row in rows if row[_VARIANT.end] is not None]
-    rematch, *live = rows[0][_SEAT.end :]
+    rematch, invited, *live = rows[0][_SEAT.end :]
     ended = records.game_of(table, seats) if table.status == Table.Status.FINISHED else None
     running = store.from_row(*live) if live[0] else None
-    return TableState(table, seats, running, ended, _rematch(rematch) if rematch else None)
+    invited = tuple(Invited(*each) for each in invited or ())
+    return TableState(table, seats, running, ended, _rematch(rematch) if rematch else None, invited)
 
 
 def _rematch(table_id: str) -> Rematch | None:

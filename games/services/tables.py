@@ -1,7 +1,7 @@
 """A table before its game: opening, joining, leaving, filling with bots, rematches and expiry."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,14 +12,20 @@ from accounts.services.blocks import blocked_between
 from accounts.services.locks import lock_user
 from games.bots import LEVELS
 from games.engine import Rules
-from games.models import Seat, Table, Variant
-from games.models.tables import DEFAULT_MOVE_SECONDS, MAX_MOVE_SECONDS, MIN_MOVE_SECONDS, deserted
+from games.models import Invitation, Seat, Table, Variant
+from games.models.tables import (
+    DEFAULT_MOVE_SECONDS,
+    MAX_MOVE_SECONDS,
+    MIN_MOVE_SECONDS,
+    deserted,
+    here_for_now,
+)
 from games.pace import is_slow
-from games.services import announce, fast_games, visibility
+from games.services import announce, fast_games, invitations, visibility
 from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
-from games.services.state import load_table, no_such_table
-from notifications.services.sending import notify
+from games.services.state import TableState, load_table, no_such_table
+from notifications.services.sending import notify, withdraw
 from punkbase import broadcast, sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from punkbase.ids import short_id
@@ -30,6 +36,7 @@ MOST_LEFT_TABLES = 50
 NEW_TABLES = throttle.Limit("tables", 1000, 3600)
 # From this clock on, players aren't expected to be at the table together.
 SLOW_SECONDS = 3600
+FURTHEST_START = timedelta(days=7)
 
 _TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
 _COUNT_OPEN = """
@@ -65,35 +72,45 @@ def open_table(
     rated: bool | None = None,
     private: bool = False,
     audience: str = "",
+    invite: Sequence[str] = (),
+    starts_at: datetime | None = None,
 ) -> Table:
     """Seats `user` and the bots at a new table, which starts if that fills it.
 
     `rated` None is "where it can be". The caller has checked that the `audience` admits `user`.
+    A seat is kept for each player named in `invite`. With `starts_at`, nothing starts before that time.
     """
     key = short_id(20) if private or audience else ""
     table = Table(variant=variant, players=players, move_seconds=move_seconds, key=key, audience=audience)
-    return _open(user, table, bots, rated)
+    if starts_at:
+        if not timedelta(0) < starts_at - timezone.now() <= FURTHEST_START:
+            raise Invalid(_("Choose a time in the next 7 days."), code="bad_start")
+        table.starts_at = starts_at
+    return _open(user, table, bots, rated, invitations.find_invitees(user, invite))
 
 
 @transaction.atomic
 def join_table(table_id: str, user: User, key: str | None = None) -> None:
-    """Joining a table that one already sits at changes nothing."""
+    """Joining a table that one already sits at only answers its call."""
     user = lock_user(user)
     table = lock_table(table_id)
-    seats = load_table(table_id).seats
-    if any(seat.user_id == user.pk for seat in seats):
+    state = load_table(table_id)
+    seats = state.seats
+    if own := state.seat_of(user.pk):
+        if table.status == Table.Status.WAITING and not table.starts_at and own.holds_up:
+            _answer_call(table, own)
+            start_if_all_came(table, seats, user.pk)
         return
     if not visibility.may_see(table, seats, user.pk, key):
         raise no_such_table()
-    _require_waiting(table)
-    if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
-        raise Forbidden(
-            _("The seats at a rematch are kept for its players for two minutes."), code="reserved"
-        )
+    require_waiting(table)
+    _check_seat_for(state, user)
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
         raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
     _check_quota(user)
-    if len(seats) + 1 == table.players:
+    if state.standing_of(user.pk):
+        invitations.settle(table, user.pk, Invitation.Status.ACCEPTED)
+    if len(seats) + 1 == table.players and _all_came(table, seats):
         seats = fast_games.unseat_the_occupied(table, seats, user.pk)
     _add(table, seats, [user])
 
@@ -108,6 +125,8 @@ def leave_table(table_id: str, user: User) -> None:
     if table.status != Table.Status.WAITING:
         raise Conflict(_("This game has started, so the only way to leave is to resign."), code="started")
     seat.delete()
+    if table.invitations.filter(user=user).exists():
+        invitations.settle(table, user.pk, Invitation.Status.DECLINED)
     if table.seats.filter(user__isnull=False).exists():
         touch(table)
     else:
@@ -118,12 +137,20 @@ def leave_table(table_id: str, user: User) -> None:
 def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
     _check_levels([level])
     table = lock_table(table_id)
-    _require_waiting(table)
-    if not load_table(table_id).may_fill(user.pk):
+    require_waiting(table)
+    state = load_table(table_id)
+    if table.starts_at:
+        raise Conflict(_("This table is set for a later time, and can't start before."), code="too_early")
+    if not state.may_fill(user.pk):
         raise Forbidden(_("Only the player who has waited longest can fill the table with bots."))
+    if (own := state.seat_of(user.pk)) and own.holds_up:
+        _answer_call(table, own)
     # In a fast game they would only keep the others waiting, and forfeit.
     if not is_slow(table.move_seconds):
-        unseat(table, [seat for seat in table.seats.exclude(user=user) if seat.away], because="away")
+        absent = [seat for seat in state.seats if seat is not own and (seat.away or not seat.ready)]
+        unseat(table, absent, because="away")
+    if state.invited:
+        withdraw(f"table:{table.id}", "invitation")
     seats = fast_games.unseat_the_occupied(table, list(table.seats.all()), user.pk)
     _add(table, seats, [HouseBot(level)] * (table.players - len(seats)))
 
@@ -160,6 +187,8 @@ def rematch(table_id: str, user: User) -> Table:
         rematch_of=old,
     )
     _open(user, table, [seat.bot for seat in seats if seat.bot], None if old.rated else False)
+    if others := [seat.user_id for seat in seats if seat.user_id and seat.user_id != user.pk]:
+        invitations.send_for_rematch(table, user, others)
     touch(old)
     return table
 
@@ -169,6 +198,22 @@ def expire_unfilled() -> None:
     with transaction.atomic():
         for table in TABLES.all(overdue, wait=False, most=200):
             cancel(table, Table.Cancelled.EXPIRED)
+
+
+def start_if_all_came(table: Table, seats: list[Seat], starter_id: int | None = None) -> bool:
+    """For a waiting table whose lock the caller holds. False if it is not full, or someone holds it up."""
+    if len(seats) < table.players or not _all_came(table, seats):
+        return False
+    _add(table, fast_games.unseat_the_occupied(table, seats, starter_id), [])
+    return True
+
+
+def call(table: Table, seats: Sequence[Seat]) -> None:
+    """Asks these players to come to a waiting table, whose lock the caller holds."""
+    table.called_at = timezone.now()
+    table.save(update_fields=["called_at"])
+    notify([seat.user_id for seat in seats], "table_called", subject=f"table:{table.id}", replace=True)
+    touch(table)
 
 
 def unseat(table: Table, seats: Sequence[Seat], *, because: str) -> None:
@@ -194,6 +239,7 @@ def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
     table.version += 1
     table.save(update_fields=["status", "cancelled_because", "reason", "expires_at", "version"])
     table.seats.update(active=False)
+    withdraw(f"table:{table.id}", "invitation", "table_called")
     announce.changed(table.id)
     broadcast.nudge("lobby")
     _update_rematch_offer(table)
@@ -210,7 +256,9 @@ def _update_rematch_offer(table: Table) -> None:
         transaction.on_commit(lambda: _touch(before), robust=True)
 
 
-def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> Table:
+def _open(
+    user: User, table: Table, bots: Sequence[str], rated: bool | None, invitees: Sequence[User] = ()
+) -> Table:
     variant = table.variant
     if variant.archived:
         raise Invalid(_("This variant is no longer played."), code="no_such_variant")
@@ -230,10 +278,39 @@ def _open(user: User, table: Table, bots: Sequence[str], rated: bool | None) -> 
 
     table.creator = user
     table.rated = variant.rated and not user.is_guest if rated is None else rated
-    table.expires_at = timezone.now() + _patience(table)
+    table.expires_at = (table.starts_at or timezone.now()) + _patience(table)
     table.save(force_insert=True)
+    if invitees:
+        invitations.send(table, user, invitees, table.players - len(bots) - 1)
     _add(table, [], [user, *map(HouseBot, bots)])
     return table
+
+
+def _check_seat_for(state: TableState, user: User) -> None:
+    table, standing = state.table, state.standing_of(user.pk)
+    if standing == Invitation.Status.REMOVED:
+        raise Forbidden(_("The host has removed you from this table."), code="removed")
+    if user.pk in state.kept_for:
+        return
+    if len(state.seats) == table.players:
+        raise Conflict(_("This table has no free seat any more."), code="table_full")
+    if not state.free_seats:
+        raise Conflict(_("The free seats at this table are kept for invited players."), code="seats_kept")
+    if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
+        raise Forbidden(
+            _("The seats at a rematch are kept for its players for two minutes."), code="reserved"
+        )
+
+
+def _all_came(table: Table, seats: Sequence[Seat]) -> bool:
+    return not table.starts_at and not any(seat.holds_up for seat in seats)
+
+
+def _answer_call(table: Table, seat: Seat) -> None:
+    seat.ready, seat.here_until = True, here_for_now()
+    seat.save(update_fields=["ready", "here_until"])
+    withdraw(f"table:{table.id}", "table_called", readers=seat.user_id)
+    touch(table)
 
 
 def _is_reserved(table: Table) -> bool:
@@ -249,12 +326,21 @@ def _patience(table: Table) -> timedelta:
 
 def _add(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) -> None:
     added = new_seats(table, players, seats)
-    if len(seats) + len(added) == table.players:
+    full = len(seats) + len(added) == table.players
+    if full and _all_came(table, seats):
         start(table, seats + added)
         _update_rematch_offer(table)
+        if table.called_at or table.rematch_of_id:
+            withdraw(f"table:{table.id}", "invitation", "table_called")
+        return
+    if table.starts_at and not is_slow(table.move_seconds):
+        for seat in added:
+            seat.ready = seat.user_id is None
+    Seat.objects.bulk_create(added)
+    announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])
+    if full and not table.starts_at:
+        call(table, [seat for seat in seats if seat.holds_up])
     else:
-        Seat.objects.bulk_create(added)
-        announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])
         touch(table)
 
 
@@ -274,7 +360,7 @@ def _check_levels(levels: Sequence[str]) -> None:
         raise Invalid(detail, code="no_such_bot")
 
 
-def _require_waiting(table: Table) -> None:
+def require_waiting(table: Table) -> None:
     if table.status == Table.Status.CANCELLED:
         raise Conflict(_("This table was cancelled."), code="cancelled")
     if table.status != Table.Status.WAITING:

@@ -1,6 +1,9 @@
 from django import template
 from django.utils.translation import ngettext
 
+from accounts.models import User
+from games.services import invitations
+
 register = template.Library()
 
 
@@ -20,3 +23,9 @@ def move_time(seconds: int) -> str:
         count = seconds
         text = ngettext("%(count)d second a move", "%(count)d seconds a move", count)
     return text % {"count": count}
+
+
+@register.filter
+def may_invite(user: object, player: User) -> bool:
+    """It ignores blocks, or a missing button would give one away."""
+    return isinstance(user, User) and user.pk != player.pk and invitations.allows(player, user)

@@ -29,6 +29,8 @@ class Notice:
     created_at: datetime
     read: bool
     urgent: bool
+    accept: str | None = None
+    decline: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -69,11 +71,14 @@ def word(reader: User, notifications: Iterable[Notification]) -> list[Notice]:
                 continue
             text, url = str(kind.text(facts)), kind.url(facts)
             urgent = kind.urgent(facts) if callable(kind.urgent) else kind.urgent
+            answers = [answer(facts) if answer else None for answer in (kind.accept, kind.decline)]
         except Exception:
             # Every page counts the unread, so one bad row must not take them all down.
             log.exception("Notification %s could not be worded", row.pk)
             continue
-        notices.append(Notice(row.pk, kind, text, url, row.created_at, row.read_at is not None, urgent))
+        notices.append(
+            Notice(row.pk, kind, text, url, row.created_at, row.read_at is not None, urgent, *answers)
+        )
     if stale:
         withdraw_rows(Notification.objects.filter(pk__in=stale))
     return notices

@@ -1,10 +1,7 @@
 """The bodies that the tournament routes take. They check kinds and ranges; the services check the rest."""
 
-from datetime import UTC, datetime
 from typing import Any
 
-from django.utils.dateparse import parse_datetime
-from django.utils.translation import gettext as _
 from rest_framework import serializers as s
 
 from games.bots import LEVELS
@@ -12,26 +9,10 @@ from games.engine.rules import MAX_HANDS, MIN_PLAYERS
 from games.models import Variant
 from games.models.tables import MAX_MOVE_SECONDS, MIN_MOVE_SECONDS
 from games.services.tables import playable_variant
-from punkbase.api import StrictBooleanField, StrictCharField, StrictIntegerField
+from punkbase.api import InstantField, StrictBooleanField, StrictCharField, StrictIntegerField
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS
 from tournaments.models import Format, Tournament, Venue
-
-
-class InstantField(s.DateTimeField):
-    """RFC 3339, and in UTC on the way out. A time with no offset is refused rather than guessed at."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(default_timezone=UTC, **options)
-
-    def to_internal_value(self, value: Any) -> datetime:
-        try:
-            parsed = parse_datetime(value.upper()) if isinstance(value, str) else None
-            if parsed is not None and parsed.tzinfo is not None:
-                return parsed.astimezone(UTC)
-        except (ValueError, OverflowError):
-            pass
-        raise s.ValidationError(_("Give a time with its offset, such as 2030-05-17T19:00:00Z."))
 
 
 def _number(least: int, most: int, help_text: str | None = None, *, null: bool = False) -> s.IntegerField:

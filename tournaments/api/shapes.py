@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 from games.api.shapes import RulesSerializer
 from games.bots import LEVELS
 from games.models import Table
-from tournaments.api.requests import InstantField
+from punkbase.api import InstantField
 from tournaments.models import Announcement, Entry, Format, Game, LogLine, Round, Tournament, Venue
 from tournaments.services import access, entries
 from tournaments.services.room import seating

@@ -1,0 +1,128 @@
+"""Asking players to a table by name: who may ask whom, and the record of it. Answers are in `hosting`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.services.blocks import blocked_between
+from games.models import Invitation, Table
+from games.services import announce, visibility
+from notifications.services.sending import notify, withdraw
+from punkbase import batches, throttle
+from punkbase.errors import Forbidden, Invalid, TooMany
+
+# A bot spends its owner's share.
+SENT = throttle.Limit("invitations", 100, 3600)
+SENT_TO_ONE = throttle.Limit("invitations-to-one", 10, 3600)
+
+_Status, _From = Invitation.Status, User.InvitationsFrom
+
+
+def find_invitees(sender: User, names: Iterable[str]) -> list[User]:
+    """Each player once, however often they are named."""
+    found: dict[int, User] = {}
+    for name in names:
+        player = User.objects.named(name)
+        if player is None or player.closed_at:
+            raise Invalid(_("No player is named %(name)s.") % {"name": name}, code="unknown_player")
+        if player.pk == sender.pk:
+            raise Invalid(_("You can't invite yourself."), code="own_account")
+        found[player.pk] = player
+    return list(found.values())
+
+
+def send(table: Table, sender: User, invitees: Sequence[User], free_seats: int) -> None:
+    """All or none. The caller holds the table's lock, and tells its watchers."""
+    if len(invitees) > free_seats:
+        raise Invalid(_("The table has too few free seats for those players."), code="too_many_invited")
+    blocked = blocked_between(sender, [invitee.pk for invitee in invitees])
+    for invitee in invitees:
+        name = {"name": invitee.username}
+        # One sentence for all causes, so that nobody learns of a block.
+        if invitee.pk in blocked or not allows(invitee, sender):
+            raise Forbidden(_("%(name)s doesn't take invitations from you.") % name, code="not_invitable")
+        if table.audience and not visibility.admits(table.audience, invitee.pk):
+            raise Forbidden(_("%(name)s is not a member of this club.") % name, code="not_invitable")
+        if not _can_answer(invitee):
+            raise Forbidden(_("The bot %(name)s is not online.") % name, code="bot_offline")
+    for invitee in invitees:
+        _count(sender, invitee)
+    _store(table, sender, invitees, keeps_seat=True)
+
+
+def send_for_rematch(table: Table, sender: User, player_ids: Sequence[int]) -> None:
+    """Passes over those who can't be invited. They can still join from the finished game."""
+    blocked = blocked_between(sender, player_ids)
+    invitees = []
+    for player in User.objects.filter(pk__in=set(player_ids) - blocked):
+        admitted = not table.audience or visibility.admits(table.audience, player.pk)
+        if admitted and allows(player, sender, just_played=True) and _can_answer(player):
+            with suppress(TooMany):
+                _count(sender, player)
+                invitees.append(player)
+    _store(table, sender, invitees, keeps_seat=False)
+
+
+def allows(player: User, sender: User, *, just_played: bool = False) -> bool:
+    """By the player's setting alone. A guest whom they have just played counts as registered."""
+    if not player.is_active or player.invitations_from == _From.NOBODY:
+        return False
+    if player.invitations_from == _From.FOLLOWED:
+        return sender.pk == player.owner_id
+    return player.invitations_from == _From.ANYONE or just_played or not sender.is_guest
+
+
+def settle(table: Table, user_id: int, status: Invitation.Status) -> None:
+    """The caller holds the table's lock, and tells its watchers."""
+    Invitation.objects.update_or_create(table=table, user_id=user_id, defaults={"status": status})
+    withdraw(f"table:{table.id}", "invitation", "table_called", readers=user_id)
+    if table.private and status != _Status.ACCEPTED:
+        announce.audience_narrowed()
+
+
+def tables_of(user_id: int | None) -> QuerySet[Invitation, Any]:
+    standing = Invitation.objects.filter(user=user_id, status__in=[_Status.OPEN, _Status.ACCEPTED])
+    return standing.values("table")
+
+
+def unanswered() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(status=_Status.OPEN, table__status=Table.Status.WAITING)
+
+
+def exported(user: User) -> Iterator[dict[str, Any]]:
+    received = Invitation.objects.filter(user=user).annotate(name=F("sender__username"))
+    sent = Invitation.objects.filter(sender=user).annotate(name=F("user__username"))
+    for role, rows in (("from", received), ("to", sent)):
+        for row in batches.each(rows):
+            yield {"table": row.table_id, role: row.name, "status": row.status, "created_at": row.created_at}
+
+
+def _can_answer(player: User) -> bool:
+    return not player.is_bot or bool(announce.connected([player.pk]))
+
+
+def _count(sender: User, invitee: User) -> None:
+    payer = sender.owner_id or sender.pk
+    SENT.hit(payer)
+    if invitee.owner_id != payer:
+        SENT_TO_ONE.hit(f"{payer}:{invitee.pk}")
+
+
+def _store(table: Table, sender: User, invitees: Sequence[User], *, keeps_seat: bool) -> None:
+    now = timezone.now()
+    Invitation.objects.bulk_create(
+        [
+            Invitation(table=table, user=invitee, sender=sender, keeps_seat=keeps_seat, created_at=now)
+            for invitee in invitees
+        ],
+        update_conflicts=True,
+        unique_fields=["table", "user"],
+        update_fields=["sender", "status", "keeps_seat", "created_at"],
+    )
+    subject, data = f"table:{table.id}", {"rematch": not keeps_seat}
+    notify(invitees, "invitation", subject=subject, data=data, people={"by": sender}, replace=True)
