@@ -3,6 +3,7 @@
 
 In a duel:  ./punk duel "exec:python3 examples/bot.py" easy easy easy
 On a site:  PUNK_TOKEN=… python3 examples/bot.py --site http://127.0.0.1:8000 --against easy normal
+Without --against it stays online, and accepts invitations.
 """
 
 import argparse
@@ -43,21 +44,35 @@ def duel() -> None:
         print(json.dumps(choose(json.loads(line))), flush=True)
 
 
-def call(site: str, path: str, body: Json | None = None) -> Any:
+def call(site: str, path: str, body: Json | None = None, method: str | None = None) -> Any:
     headers = {"Authorization": f"Bearer {os.environ['PUNK_TOKEN']}", "Content-Type": "application/json"}
     data = None if body is None else json.dumps(body).encode()
-    return urlopen(Request(f"{site}/api/v1/{path}", data, headers), timeout=60)
+    return urlopen(Request(f"{site}/api/v1/{path}", data, headers, method=method), timeout=60)
 
 
-def tables(site: str) -> Iterator[Json]:
+def accept(site: str, notice: Json) -> None:
+    """Says yes to an invitation or a table's call, and no if the seat can't be taken."""
+    for path in filter(None, (notice["accept"], notice["decline"])):
+        try:
+            call(site, path, {}).close()
+            return
+        except HTTPError as error:
+            if error.code not in (403, 404, 409, 429):  # These are about that one table.
+                raise
+
+
+def tables(site: str, invitations: bool = False) -> Iterator[Json]:
     """Each table that the bot sits at, as it is now and whenever it changes."""
-    with call(site, "events/") as stream:
+    with call(site, "events/?notifications=1" if invitations else "events/") as stream:
         for line in stream:
             event = json.loads(line) if line.strip() else {}
             if event.get("type") == "hello":
                 yield from event["tables"]
             elif event.get("type") == "table":
                 yield event["table"]
+            elif event.get("type") == "notifications":
+                for notice in event["latest"]:
+                    accept(site, notice)
 
 
 def answer(site: str, table: Json) -> None:
@@ -74,7 +89,7 @@ def play(site: str, until: str | None) -> None:
     """Play every game, for ever or until the table `until` ends."""
     while True:
         try:
-            for table in tables(site):
+            for table in tables(site, invitations=until is None):
                 answer(site, table)
                 if table["status"] == "finished":
                     view = table["view"]
@@ -95,6 +110,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Plays in a duel, or with --site on a live site.")
     parser.add_argument("--site", help="its address; the bot's token is read from PUNK_TOKEN")
     parser.add_argument("--against", nargs="+", metavar="LEVEL", help="play one game with these house bots")
+    parser.add_argument(
+        "--invitations-from",
+        choices=["anyone", "players", "followed", "nobody"],
+        default="players",
+        help="who may invite it (default: any registered player)",
+    )
     options = parser.parse_args()
     if not options.site:
         return duel()
@@ -108,6 +129,8 @@ def main() -> None:
             ) as reply:
                 table = json.load(reply)["id"]
             print(f"Watch at {site}/tables/{table}/", flush=True)
+        else:
+            call(site, "account/", {"invitations_from": options.invitations_from}, "PATCH").close()
         play(site, table)
     except HTTPError as error:
         sys.exit(f"The site said {error.code}: {error.read().decode()}")

@@ -7,8 +7,11 @@ from django.views.decorators.http import require_http_methods
 from clubs.pages.support import club_page, signed_in
 from clubs.services import access, tables
 from clubs.services.access import Visit
-from lobby.forms import NewTableForm
+from games.services import invitations
+from lobby.forms import NewTableForm, presets
 from punkbase.forms import form_page, posted
+
+_MOST_SUGGESTED = 16
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -16,8 +19,11 @@ from punkbase.forms import form_page, posted
 def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     access.require_member(visit.club, request.user)
     user = signed_in(request)
-    form = NewTableForm(posted(request), can_be_rated=not user.is_guest)
+    form = NewTableForm(posted(request), can_be_rated=not user.is_guest, initial=presets(request.GET))
     del form.fields["private"]
     if form.is_valid() and (table := form.open(user, partial(tables.open_table, visit.club))):
         return redirect(table)
-    return form_page(request, "clubs/new_table.html", {"form": form, "visit": visit})
+    members = visit.club.members.filter(user__isnull=False, left_at=None).select_related("user")
+    accounts = [member.user for member in members.order_by("-user__last_seen_at")[:50] if member.user]
+    context = {"form": form, "visit": visit, "suggested": invitations.suggest(user, accounts, _MOST_SUGGESTED)}
+    return form_page(request, "clubs/new_table.html", context)

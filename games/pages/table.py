@@ -35,6 +35,7 @@ def table_page(request: HttpRequest, id: str) -> HttpResponse:
     presence.note(state, request.user.pk, in_browser=True)
     context = {
         "table": table_json(state, request.user.pk),
+        "set_for": table.starts_at,
         "key_query": query,
         "has_audience": bool(table.audience),
         "invitation_url": request.build_absolute_uri(address),

@@ -77,6 +77,13 @@ def allows(player: User, sender: User, *, just_played: bool = False) -> bool:
     return player.invitations_from == _From.ANYONE or just_played or not sender.is_guest
 
 
+def suggest(sender: User, players: Iterable[User], most: int) -> list[User]:
+    """The first of `players` whom `sender` could invite."""
+    willing = {player.pk: player for player in players if player.pk != sender.pk and allows(player, sender)}
+    blocked = blocked_between(sender, willing) if willing else set()
+    return [player for player in willing.values() if player.pk not in blocked and _can_answer(player)][:most]
+
+
 def settle(table: Table, user_id: int, status: Invitation.Status) -> None:
     """The caller holds the table's lock, and tells its watchers."""
     Invitation.objects.update_or_create(table=table, user_id=user_id, defaults={"status": status})

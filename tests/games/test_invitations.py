@@ -218,9 +218,15 @@ def test_the_export_has_invitations_sent_and_received():
 def test_an_ordinary_table_makes_no_query_for_invitations():
     host, ana = make.users(2)
     variant = make.variant()
-    with CaptureQueriesContext(connection) as queries:
+    queries = []
+
+    def note(execute, statement, *rest):
+        queries.append(statement)
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(note):
         tables.join_table(tables.open_table(host, variant, 2).id, ana)
-    asked = [query["sql"] for query in queries if "games_invitation" in query["sql"]]
+    asked = [statement for statement in queries if "games_invitation" in statement]
     assert ["games_livegame" in statement for statement in asked] == [True]  # as part of loading the table
 
 

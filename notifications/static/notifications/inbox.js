@@ -5,6 +5,7 @@ import { el, setText, toast } from "../site/js/dom.js";
 import { recall, remember } from "../site/js/storage.js";
 import { serverNow } from "../site/js/time.js";
 import { keepUnsaved } from "../site/js/unsaved.js";
+import { answerButtons } from "./answers.js";
 
 /**
  * @typedef {object} Notice
@@ -12,6 +13,8 @@ import { keepUnsaved } from "../site/js/unsaved.js";
  * @property {string} text
  * @property {string} url
  * @property {string} action
+ * @property {string | null} accept
+ * @property {string | null} decline
  * @property {string} created_at
  * @property {boolean} urgent
  * @property {boolean} read_on_arrival
@@ -76,7 +79,8 @@ function showToast(notice) {
   }
   if (document.hidden) soundCall();
   const seconds = document.querySelector("[data-playing]") ? SECONDS_IN_PLAY : null;
-  return toast(notice.text, { actions: elsewhere ? [go, close] : [close], seconds });
+  const ways = notice.accept ? answerButtons(notice) : [go];
+  return toast(notice.text, { actions: elsewhere ? [...ways, close] : [close], seconds });
 }
 
 /** @param {Notice} notice */
@@ -93,7 +97,7 @@ function addToList(rows, unread) {
   for (const notice of latest.filter(({ id }) => id > newest).reverse()) {
     const text = el("p", {}, el("span", { class: "badge pink" }, pgettext("notification", "New")), ` ${notice.text}`);
     const go = notice.url ? el("a", { class: "button small", href: notice.url }, notice.action) : null;
-    rows.prepend(el("li", { class: "unread", "data-id": notice.id }, el("div", {}, text), go));
+    rows.prepend(el("li", { class: "unread", "data-id": notice.id }, el("div", {}, text), notice.accept ? el("span", { class: "cluster" }, answerButtons(notice)) : go));
     document.getElementById("inbox-empty")?.remove();
   }
 }

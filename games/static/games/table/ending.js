@@ -35,6 +35,15 @@ function rematchState({ rematch, rematch_status: status, in_rematch: seated, key
   return [gettext("Rematch"), status === "deserted" ? gettext("A rematch was offered, but nobody is waiting there any more.") : "", null];
 }
 
+/** Leads to the new-table form, with the other players' names in it. */
+function offerInvitation({ seats, you }) {
+  const link = part("invite-again");
+  if (!link) return;
+  const others = seats.filter((seat, position) => position !== you && seat.kind === "person");
+  link.hidden = you === null || !others.length;
+  link.search = new URLSearchParams({ invite: others.map(({ name }) => name) });
+}
+
 export function showCancelled(table) {
   const cause = {
     expired: gettext("It did not fill up in time."),
@@ -75,6 +84,7 @@ export class Ending {
     this.#drawPlaces(table);
     this.#drawReasons(table);
     this.#drawRematch(table);
+    offerInvitation(table);
     if (!justNow) return;
     cueTitle(document.hidden ? headline(table) : "");
     if (!opening) return;

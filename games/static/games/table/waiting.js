@@ -1,10 +1,10 @@
 // The room before the game: who is here, the invitation, and bots for the empty seats.
 import { post } from "../../site/js/api.js";
-import { card } from "../../site/js/cards.js";
 import { copyText } from "../../site/js/copy.js";
-import { el, fill, setText } from "../../site/js/dom.js";
+import { fill, setText } from "../../site/js/dom.js";
 import { namesOf } from "../narrate.js";
 import { announce, changes, onPress, part } from "./page.js";
+import { Seating } from "./seating.js";
 
 const OFFER_BOTS_MS = 20000;
 
@@ -15,16 +15,30 @@ function offerBots() {
   announce(part("offer").textContent);
 }
 
+/** What the table waits for, and how its game will start. */
+function describe(table) {
+  const count = table.players - table.seats.length;
+  if (table.starts_at) {
+    const title = fill(gettext("Set for: %(time)s"), part("waiting-title").dataset);
+    return [title, gettext("You needn't wait here. Everyone on the list is called at that time.")];
+  }
+  if (!count) return [gettext("Waiting for everyone to come"), gettext("Those who are missing have been called. The game starts when all are here.")];
+  const title = fill(ngettext("Waiting for %(count)s more player", "Waiting for %(count)s more players", count), { count });
+  return [title, gettext("The game starts as soon as the table is full, and seats are drawn at random.")];
+}
+
 /** Why this player can't fill the table, or whom it would cost a seat. */
 function explainFilling(table) {
   const { seats, you } = table;
-  if (you === null) return "";
+  if (you === null || table.starts_at) return "";
+  const absent = (seat) => seat.away || !seat.ready;
   if (!table.can_fill) {
+    if (seats.some((seat) => !seat.ready) || (table.slow && table.kept_seats)) return gettext("While others may still come, only the host can fill the table with bots.");
     const name = namesOf(table)[seats.findIndex((seat) => !seat.bot && !seat.away)];
     return fill(gettext("%(name)s has waited longest and can fill the table with bots. If they leave the site, the next player can."), { name });
   }
-  const anyAway = seats.some((seat, position) => seat.away && position !== you);
-  return anyAway && !table.slow ? gettext("Bots would also take the seats of those who are away.") : "";
+  if (!table.slow && seats.some((seat, position) => absent(seat) && position !== you)) return gettext("Bots would also take the seats of those who are away.");
+  return table.kept_seats ? gettext("Bots would also take the seats that are kept for invited players.") : "";
 }
 
 export class WaitingRoom {
@@ -32,44 +46,41 @@ export class WaitingRoom {
   #offer = 0;
 
   constructor(feed, ratings) {
-    this.ratings = ratings;
+    this.seating = new Seating(feed, ratings);
+    onPress(part("here"), () => feed.act("join"));
     onPress(part("copy"), () => copyText(part("invitation").value, part("copy"), gettext("Link copied. Send it to your friends.")));
     part("invitation").addEventListener("focus", (event) => event.target.select());
     onPress(part("fill"), () => feed.act("fill", { level: part("fill-level").value }));
-    onPress(part("leave"), async () => {
-      this.leaving = true;
-      try {
-        await post(feed.path("leave/"));
-      } catch (error) {
-        this.leaving = false;
-        throw error;
-      }
-      location.assign(part("leave").dataset.next);
-    });
+    onPress(part("leave"), () => this.#leave(feed.path("leave/")));
+    if (part("decline")) onPress(part("decline"), () => this.#leave(feed.path("decline/")));
+  }
+
+  async #leave(path) {
+    this.leaving = true;
+    try {
+      await post(path);
+    } catch (error) {
+      this.leaving = false;
+      throw error;
+    }
+    location.assign(part("leave").dataset.next);
   }
 
   show(table) {
     const seated = table.you !== null;
-    const count = table.players - table.seats.length;
-    const text = fill(ngettext("Waiting for %(count)s more player", "Waiting for %(count)s more players", count), { count });
-    setText(part("waiting-title"), text);
-    if (this.#changed(namesOf(table))) announce(`${namesOf(table).join(", ")}. ${text}`);
-    const taken = table.seats.map(({ kind, away }, position) => {
-      const name = namesOf(table)[position];
-      const own = position === table.you;
-      const notes = [own && gettext("You"), away && !own && gettext("Away"), kind === "bot" && gettext("Bot"), this.ratings.label(table, position)];
-      const back = card(null);
-      back.setAttribute("aria-hidden", "true");
-      return el("li", {}, back, el("strong", {}, name), el("span", { class: "muted" }, notes.filter(Boolean).join(" · ")));
-    });
-    const free = Array.from({ length: count }, () =>
-      el("li", {}, el("span", { class: "card blank" }), el("span", { class: "muted" }, gettext("Empty seat"))),
-    );
-    part("waiting-seats").replaceChildren(...taken, ...free);
-    part("join").hidden = seated;
+    const [title, how] = describe(table);
+    setText(part("waiting-title"), title);
+    setText(part("waiting-how"), how);
+    if (this.#changed(namesOf(table))) announce(`${namesOf(table).join(", ")}. ${title}`);
+    this.seating.show(table);
+    part("join").hidden = seated || (!table.invited && table.seats.length + table.kept_seats >= table.players);
+    part("decline")?.toggleAttribute("hidden", !table.invited);
+    part("called").hidden = !seated || Boolean(table.starts_at) || table.seats[table.you].ready;
+    part("until-start")?.toggleAttribute("hidden", !table.starts_at);
+    part("until-closing")?.toggleAttribute("hidden", Boolean(table.starts_at));
     part("leave").hidden = !seated;
     part("filling").hidden = !table.can_fill;
     setText(part("fill-note"), explainFilling(table));
-    if (table.can_fill) this.#offer ||= setTimeout(offerBots, OFFER_BOTS_MS);
+    if (table.can_fill && !table.kept_seats) this.#offer ||= setTimeout(offerBots, OFFER_BOTS_MS);
   }
 }
