@@ -55,7 +55,9 @@ class NewTableForm(ServiceForm):
         "too_many_bots": "bots",
         "no_such_variant": "variant",
         "bad_start": "starts_at",
-        **dict.fromkeys(("unknown_player", "own_account", "not_invitable", "bot_offline", "too_many_invited"), "invite"),
+        **dict.fromkeys(
+            ("unknown_player", "own_account", "not_invitable", "bot_offline", "too_many_invited"), "invite"
+        ),
     }
 
     invite = forms.CharField(
@@ -127,7 +129,9 @@ class NewTableForm(ServiceForm):
         if not can_be_rated:
             del self.fields["rated"]
         zone = gettext("Time zone: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
-        self.fields["starts_at"].help_text = f"{gettext('Players put their names down, and are called then.')} {zone}"
+        self.fields[
+            "starts_at"
+        ].help_text = f"{gettext('Players put their names down, and are called then.')} {zone}"
 
     def clean_invite(self) -> list[str]:
         names = _names(self.cleaned_data["invite"])

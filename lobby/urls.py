@@ -1,6 +1,6 @@
 from django.urls import path
 
-from lobby.pages import play, rules
+from lobby.pages import new_table, play, rules
 
 app_name = "lobby"
 urlpatterns = [
@@ -9,7 +9,7 @@ urlpatterns = [
     path("lobby/lists/", play.lobby_lists, name="lists"),
     path("play/", play.play_now, name="play_now"),
     path("play/<int:players>/", play.quick_match, name="quick_match"),
-    path("tables/new/", play.new_table, name="new_table"),
+    path("tables/new/", new_table.new_table, name="new_table"),
     path("tables/<str:id>/rules/", rules.table_rules, name="table_rules"),
     path("rules/", rules.rules, name="rules"),
     path("learn/", rules.learn, name="learn"),

@@ -4,15 +4,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_suspension_reason'),
+        ("accounts", "0002_suspension_reason"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='user',
-            name='chosen_inviters',
-            field=models.CharField(blank=True, choices=[('anyone', 'Anyone, guests too'), ('players', 'Any registered player'), ('followed', 'Players I follow'), ('nobody', 'Nobody')], db_default='', default='', editable=False, max_length=8),
+            model_name="user",
+            name="chosen_inviters",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("anyone", "Anyone, guests too"),
+                    ("players", "Any registered player"),
+                    ("followed", "Players I follow"),
+                    ("nobody", "Nobody"),
+                ],
+                db_default="",
+                default="",
+                editable=False,
+                max_length=8,
+            ),
         ),
     ]

@@ -25,5 +25,9 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
         return redirect(table)
     members = visit.club.members.filter(user__isnull=False, left_at=None).select_related("user")
     accounts = [member.user for member in members.order_by("-user__last_seen_at")[:50] if member.user]
-    context = {"form": form, "visit": visit, "suggested": invitations.suggest(user, accounts, _MOST_SUGGESTED)}
+    context = {
+        "form": form,
+        "visit": visit,
+        "suggested": invitations.suggest(user, accounts, _MOST_SUGGESTED),
+    }
     return form_page(request, "clubs/new_table.html", context)

@@ -17,7 +17,9 @@ _RECENT_GAMES, _MOST_SUGGESTED = 20, 8
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_table(request: HttpRequest) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
-    form = NewTableForm(posted(request), can_be_rated=bool(user and not user.is_guest), initial=presets(request.GET))
+    form = NewTableForm(
+        posted(request), can_be_rated=bool(user and not user.is_guest), initial=presets(request.GET)
+    )
     if user is None and not form["invite"].value():
         del form.fields["invite"]
     if form.is_valid() and (table := form.open(start_guest(request))):
@@ -28,5 +30,7 @@ def new_table(request: HttpRequest) -> HttpResponse:
 
 def _recent_opponents(user: User) -> list[User]:
     games = Seat.objects.filter(user=user, finished_at__isnull=False).order_by("-finished_at")[:_RECENT_GAMES]
-    seats = Seat.objects.filter(table__in=games.values("table")).select_related("user").order_by("-finished_at")
+    seats = (
+        Seat.objects.filter(table__in=games.values("table")).select_related("user").order_by("-finished_at")
+    )
     return [seat.user for seat in seats if seat.user]

@@ -1,4 +1,4 @@
-"""The home page, the lobby, and the three ways to a table."""
+"""The home page, the lobby, and the one-tap ways to a table."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,18 +7,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.services.guests import start_guest
 from games.models import Table
 from lobby import lists, matching
-from lobby.forms import NewTableForm
 from punkbase.errors import Invalid
-from punkbase.forms import form_page, posted
 
 QUICK_SIZES = (2, 3, 4, 5, 6)
-_PRESETS = ("variant", "players", "bots", "private")
 
 
 @never_cache
@@ -65,15 +62,3 @@ def _go(request: HttpRequest, find: Callable[[User], Table]) -> HttpResponse:
         # An admin has taken this size out of the standard game.
         messages.error(request, refusal.detail)
         return redirect("lobby:new_table")
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def new_table(request: HttpRequest) -> HttpResponse:
-    form = NewTableForm(
-        posted(request),
-        can_be_rated=isinstance(request.user, User) and not request.user.is_guest,
-        initial={name: request.GET[name] for name in _PRESETS if name in request.GET},
-    )
-    if form.is_valid() and (table := form.open(start_guest(request))):
-        return redirect(table)
-    return form_page(request, "lobby/new_table.html", {"form": form})

@@ -6,7 +6,6 @@ import orjson
 import pytest
 from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.services import blocks, bots, closing, export
