@@ -168,10 +168,10 @@ class NewTableForm(ServiceForm):
             for variant in self.fields["variant"].queryset  # type: ignore[attr-defined]
         }
 
-    def open(self, user: User, open_table: Callable[..., Table] = tables.open_table) -> Table | None:
+    def open(self, user: User, open_table: Callable[..., Table] | None = None) -> Table | None:
         """The new table, or None with the cause among the form's errors."""
         with self.showing_refusals() as chosen:
-            return open_table(
+            return (open_table or tables.open_table)(
                 user,
                 chosen["variant"],
                 chosen["players"],
