@@ -11,6 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
+from clubs.models import Club, Result
 from coach.models import Analysis
 from coach.services import analyses
 from games.engine import verify_record
@@ -32,7 +33,7 @@ def demo(*arguments):
 
 
 def counts():
-    return [model.objects.count() for model in (User, Table, Tournament, Change, Analysis)]
+    return [model.objects.count() for model in (User, Club, Result, Table, Tournament, Change, Analysis)]
 
 
 def test_the_demo_fills_a_site_once_and_leaves_real_players_alone(worker, monkeypatch):
@@ -70,6 +71,7 @@ def test_the_demo_fills_a_site_once_and_leaves_real_players_alone(worker, monkey
         "scheduled",
     ]
     assert Analysis.objects.get().status == "done"
+    assert Club.objects.get().standings.exists()
 
     made = counts()
     again = demo("--games", "8", "--password")

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from games.models import Table, Variant
 from punkbase.errors import Refusal
-from punksite.demo import events, history, tables
+from punksite.demo import club, events, history, tables
 from punksite.demo.cast import Cast, gather, new_password
 from tournaments.models import Tournament
 
@@ -20,7 +20,9 @@ _DEFAULT_GAMES, _MOST_GAMES = 120, 10_000
 
 
 class Command(BaseCommand):
-    help = "Fill the site with demo players, their games and tournaments. Only what is missing is added."
+    help = (
+        "Fill the site with demo players, their games, a club and tournaments. Only what is missing is added."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -63,6 +65,7 @@ def _fill(cast: Cast, variants: list[Variant], games: int, *, quiet: bool) -> di
     pages = {
         "Leaderboard": reverse("ratings:leaderboard"),
         "A profile": reverse("ratings:profile", args=[cast.host.username]),
+        "A club": club.found(cast).get_absolute_url(),
     }
     steps: dict[str, Callable[[Cast, Variant], Table | Tournament]] = {
         "A finished Swiss": events.swiss,
