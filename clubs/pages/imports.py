@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.dateparse import parse_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
@@ -118,6 +119,7 @@ def one_import(request: HttpRequest, visit: Visit, import_id: int) -> HttpRespon
         "upload": found,
         "form": form,
         "warnings": [reading.sentence_of(each) for each in found.warnings],
+        "sample": [(game["day"] and parse_date(game["day"]), game["seats"]) for game in found.sample],
         "progress": applying.progress(found),
     }
     return form_page(request, "clubs/imports/import.html", context)

@@ -13,7 +13,7 @@ from punkbase import paging
 from punkbase.spreadsheet import csv_response
 from ratings.pages import graph
 
-_ROWS, _TOP_ROWS, _GAMES, _RIVALS = 100, 10, 20, 10
+_ROWS, _TOP_ROWS, _GAMES, _RIVALS = 100, 10, 10, 10
 
 
 @require_safe

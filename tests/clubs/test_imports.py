@@ -179,7 +179,8 @@ def test_the_pages_ask_preview_apply_and_undo(me):
     page = me.client.post(f"/clubs/{me.club.pk}/imports/", {"sheet": sheet}).url
     assert "places or points" in me.client.get(page).text
     assert "month" in me.client.post(page, {"numbers": "places"}, follow=True).text
-    assert "The same person as Ana Ilić" in me.client.post(page, {"dates": "dmy"}, follow=True).text
+    preview = me.client.post(page, {"dates": "dmy"}, follow=True).text
+    assert "The same person as Ana Ilić" in preview and "April" in preview
     me.client.post(page, {"step": "apply", "name0": "Ana Ilić"})
     result = me.club.results.get()
     assert (result.played_at.month, result.seats.get(place=3).member.name) == (4, "Ana Ilić")

@@ -100,4 +100,4 @@ def _moments(club: Club, games: list[Game]) -> Iterator[datetime]:
 def _shown(game: Game) -> dict[str, object]:
     ranked = sorted(game.placings, key=lambda placing: placing.place)
     seats = [{"name": name, "place": place, "score": score} for name, place, score, _forfeit in ranked]
-    return {"row": game.row, "day": game.day and game.day.isoformat(), "seats": seats}
+    return {"day": game.day and game.day.isoformat(), "seats": seats}
