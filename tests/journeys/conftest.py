@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.journeys.browsers import HOST
+from tests.push_service import PushService
 from tests.sites import PASSWORD, Site
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -18,10 +19,15 @@ _PATIENCE_MS = 30_000
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    with Site(
-        tmp_path_factory.mktemp("journeys"), env={"PUNK_ALLOWED_HOSTS": f"127.0.0.1 localhost {HOST}"}
-    ) as site:
+def push_service():
+    with PushService() as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, push_service):
+    env = {"PUNK_ALLOWED_HOSTS": f"127.0.0.1 localhost {HOST}", **push_service.env}
+    with Site(tmp_path_factory.mktemp("journeys"), env=env) as site:
         yield site
 
 
@@ -75,6 +81,8 @@ def open_page(browser, site):
                 note(f"{message.text} ({message.location.get('url')})")
 
         options = {**(_PHONE if phone else _DESKTOP), "locale": "en-GB", "timezone_id": "UTC", **options}
+        # Playwright can't intercept a page that a service worker fetches.
+        options.setdefault("service_workers", "block")
         context = browser.new_context(base_url=site.url, **options)
         contexts.append(context)
         context.set_default_timeout(_PATIENCE_MS)
