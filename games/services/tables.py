@@ -96,13 +96,13 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
     table = lock_table(table_id)
     state = load_table(table_id)
     seats = state.seats
+    if not visibility.may_see(table, seats, user.pk, key):
+        raise no_such_table()
     if own := state.seat_of(user.pk):
         if table.status == Table.Status.WAITING and not table.starts_at and own.holds_up:
             _answer_call(table, own)
             start_if_all_came(table, seats, user.pk)
         return
-    if not visibility.may_see(table, seats, user.pk, key):
-        raise no_such_table()
     require_waiting(table)
     _check_seat_for(state, user)
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
