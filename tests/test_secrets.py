@@ -5,6 +5,7 @@ with all the hidden cards changed in between: whatever differs has leaked.
 """
 
 import re
+from datetime import timedelta
 
 import orjson
 import pytest
@@ -21,6 +22,7 @@ from tests import factories as make
 from tests.clubs import factories as clubs
 from tests.routes import filled, read
 from tests.tournaments import events
+from tournaments.services import club_schedules, editing, notices, organising, seasons
 
 pytestmark = pytest.mark.django_db
 
@@ -94,6 +96,27 @@ def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, mon
     assert sum(status == 200 for status, _body in before.values()) > 200
 
 
+WEEK = timedelta(weeks=1)
+EVENT_WORDS = ("Tihi Kup", "Ponesite", "Pica stiže", "Gusto je bilo")
+
+
+def busy_event(worker, players, organiser, **settings):
+    """A finished event with something of every kind, whose second round has a time of its own."""
+    name, description, announcement, write_up = EVENT_WORDS
+    later = [timezone.now() + timedelta(hours=2)]
+    event = events.event(
+        players, organiser=organiser, name=name, description=description, round_times=later, **settings
+    )
+    organising.appoint(event.id, organiser, players[0].username)
+    notices.announce(event.id, players[0], announcement)
+    events.begin(event, worker)
+    events.play_round(event, worker)
+    events.pass_time(event, worker, hours=1)
+    events.play_round(event, worker)
+    assert event.status == "finished"
+    return editing.write_up(event.id, players[0], write_up)
+
+
 class ClubLife:
     """A club with something of every kind. Its members' names and accounts have nothing in common."""
 
@@ -110,7 +133,16 @@ class ClubLife:
         self.tables = [self.play(self.users), self.open(self.users[:2], 2), self.open(self.users[:1], 3)]
         clubs.result(self.club, self.members, author=self.members[0])
         self.results = list(self.club.results.values_list("pk", flat=True))
+        self.hold_event()
         clubs.remove(self.members[2])
+
+    def hold_event(self):
+        boss, today = clubs.organiser(self.club).user, timezone.localdate()
+        self.event = busy_event(self.worker, self.users, boss, club=self.club)
+        self.season = seasons.create(
+            self.club, boss, name="Zimska Liga", first_day=today - WEEK, last_day=today + WEEK
+        )
+        club_schedules.create(self.club, boss, name="Skriveni Utorak", variant=make.variant(), rounds=1)
 
     def open(self, users, players, **options):
         table = club_tables.open_table(self.club, users[0], make.variant(), players, **options)
@@ -129,13 +161,19 @@ class ClubLife:
         keys = {table.id: table.key for table in self.tables}
         values = {"name": [player], "slug": ["standard"], "ladder": ["main"], "clubs/": [club]}
         values |= {"members/": [member], "results/": self.results, "tables/": list(keys)}
-        values |= {name: ["none"] for name in ("uidb64", "token", "tournaments/")}
+        values |= {"tournaments/": [self.event.pk], "seasons/": [self.season.pk]}
+        values |= {"entries/": [events.entry_of(self.event, self.users[0]).pk]}
+        values |= {name: ["none"] for name in ("uidb64", "token")}
         for path in filled(values, numbers=[member], texts=[club, *keys]):
             key = next((key for table, key in keys.items() if table in path), None)
             yield f"{path}?key={key}" if key else path
         for user in (self.users[0], self.users[2]):
             yield from (f"/replays/{rest}?player={user.username}" for rest in ("", "download/"))
-        yield from ("/api/v1/tables/?mine=true", "/clubs/?q=Podrum")
+        yield from (
+            "/api/v1/tables/?mine=true",
+            "/clubs/?q=Podrum",
+            f"/tournaments/?day={timezone.localdate()}",
+        )
 
 
 def signed_in(user):
@@ -155,8 +193,18 @@ def still(settings, monkeypatch):
 def test_no_route_shows_an_outsider_anything_of_a_private_club(worker, still):
     life = ClubLife(worker, private=True)
     club, everything = life.club, list(life.paths())
-    ids = [club.pk, *(table.id for table in life.tables)]
-    secrets = [club.name, club.code, "bundeva", "Sastanak", *life.NAMES, *ids]
+    ids = [club.pk, life.event.pk, *(table.id for table in life.tables)]
+    secrets = [
+        club.name,
+        club.code,
+        "bundeva",
+        "Sastanak",
+        "Zimska",
+        "Skriveni Utorak",
+        *EVENT_WORDS,
+        *life.NAMES,
+        *ids,
+    ]
     outsiders = {
         "stranger": None,
         "staff": make.user(is_staff=True, is_superuser=True),
@@ -192,24 +240,67 @@ def test_no_route_shows_an_outsider_anything_of_a_private_club(worker, still):
 
     # The search can fail: a member finds every one of those secrets.
     inside = "".join(
-        read(signed_in(clubs.organiser(club).user), path)[1] for path in everything if club.pk in path
+        read(signed_in(clubs.organiser(club).user), path)[1]
+        for path in everything
+        if club.pk in path or life.event.pk in path
     )
     assert [each for each in secrets if each not in inside] == []
 
 
 def test_no_route_tells_an_outsider_which_account_has_which_name_in_a_public_club(worker, still):
     life = ClubLife(worker, private=False)
-    accounts = [user.username for user in life.users]
+    accounts = [user.username for user in (*life.users, life.event.organiser)]
     tables_ids = [table.id for table in life.tables]
-    online = life.club.results.get(source="table").get_absolute_url()
+    online = life.club.results.get(source_key=life.tables[0].id).get_absolute_url()
     named = 0
     for client in (signed_in(None), signed_in(make.user())):
         for path in life.paths():
             _status, body = read(client, path)
             has_names = any(name in body for name in life.NAMES)
             named += has_names
-            if has_names or life.club.pk in path:
+            if has_names or life.club.pk in path or life.event.pk in path:
                 assert not any(re.search(rf"\b{account}\b", body) for account in accounts), path
             # The online game's time and places are in its players' rating histories.
             assert not any(each in body and each not in path for each in (*tables_ids, online)), path
     assert named > 4
+    # Nor do a search by account, a profile's podiums or a rating give one away.
+    player, event = life.users[0].username, life.event.get_absolute_url()
+    assert client.get(f"{event}?name={player}").context["lines"] == []
+    assert life.event.name not in read(client, reverse("ratings:profile", args=[player]))[1]
+    assert {line["rating"] for line in client.get(f"/api/v1{event}standings/").json()["results"]} == {None}
+
+
+def test_no_route_shows_an_outsider_anything_of_a_private_event(worker, still):
+    players, stranger = make.users(3), signed_in(make.user())
+    event = busy_event(worker, players, make.user(), private=True)
+    coming = events.event(players, name="Sledeći Kup", private=True, round_times=[timezone.now() + WEEK])
+    table_ids = list(event.games.values_list("table", flat=True))
+    ids, player = [event.pk, coming.pk, *table_ids], players[0].username
+    values = {"name": [player], "slug": ["standard"], "ladder": ["main"], "tournaments/": [event.pk]}
+    values |= {name: ["none"] for name in ("uidb64", "token", "clubs/")}
+    everything = [
+        *filled(values, numbers=[events.entry_of(event, players[0]).pk], texts=table_ids[:1]),
+        *(f"/replays/{rest}?tournament={event.pk}" for rest in ("", "download/")),
+        f"/tournaments/?day={timezone.localdate()}",
+    ]
+    secrets = [*EVENT_WORDS, coming.name, *ids]
+
+    for path in everything:
+        status, body = read(stranger, path)
+        assert not [each for each in secrets if each in body and each not in path], path
+        if named := next((each for each in ids if each in path), None):
+            unknown = path.replace(named, named.swapcase())
+            assert read(stranger, unknown) == (status, body.replace(named, named.swapcase())), path
+            for method in ("POST", "PATCH", "DELETE") if path.startswith("/api/") else ("POST",):
+                real, none = (
+                    stranger.generic(method, each, "{}", "application/json") for each in (path, unknown)
+                )
+                assert real.status_code == none.status_code, (method, path)
+    assert (
+        "?day=" + str(timezone.localdate() + WEEK)
+        not in read(stranger, f"/tournaments/?month={timezone.localdate() + WEEK:%Y-%m}")[1]
+    )
+
+    entrant = signed_in(players[0])
+    inside = "".join(read(entrant, path)[1] for path in everything if "tournaments/" in path)
+    assert [each for each in secrets if each not in inside] == []

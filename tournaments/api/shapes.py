@@ -80,7 +80,9 @@ class StandingSerializer(s.Serializer[Entry]):
     bot = _BlankIsNull(LEVELS, help_text="A house bot's level.")
     status = s.ChoiceField(Entry.Status.values)
     checked_in = s.BooleanField()
-    rating = s.FloatField(help_text="At the start, or at joining if later.")
+    rating = s.SerializerMethodField(
+        help_text="At the start, or at joining if later. Hidden from a club's outsiders."
+    )
     opponents_mean = s.FloatField(help_text="The first tie-break.")
     wins_above_share = s.FloatField(help_text="The second tie-break.")
     card_share = s.FloatField(help_text="The third tie-break.")
@@ -93,6 +95,9 @@ class StandingSerializer(s.Serializer[Entry]):
     stage = s.IntegerField(help_text="In a knockout: the last round reached.")
     stage_points = s.FloatField(help_text="In a knockout: the points in that round's match.")
     podium = s.IntegerField(allow_null=True)
+
+    def get_rating(self, entry: Entry) -> float | None:
+        return entry.rating if _sees_accounts(self.context, entry.tournament) else None
 
     def get_name(self, entry: Entry) -> str:
         return (
