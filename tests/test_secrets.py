@@ -22,6 +22,7 @@ from tests import factories as make
 from tests.clubs import factories as clubs
 from tests.routes import filled, read
 from tests.tournaments import events
+from tests.tournaments.room import helpers as room
 from tournaments.services import club_schedules, editing, notices, organising, seasons
 
 pytestmark = pytest.mark.django_db
@@ -306,3 +307,20 @@ def test_no_route_shows_an_outsider_anything_of_a_private_event(worker, still):
     entrant = signed_in(players[0])
     inside = "".join(read(entrant, path)[1] for path in everything if "tournaments/" in path)
     assert [each for each in secrets if each not in inside] == []
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_an_event_in_a_room_shows_outsiders_no_account_or_key_and_nothing_if_private(still, private):
+    club = clubs.club(private=False)
+    members = [clubs.organiser(club), *clubs.members(club, 3, accounts=True)]
+    event = room.play_round(room.event(members, club=club, private=private))
+    game = event.games.get(round=2)
+    secrets = [event.room_key, game.slip_key, *(member.user.username for member in members)]
+    entry, stranger, seen = event.entries.first().pk, signed_in(make.user()), set()
+    for path in filled({"tournaments/": [event.pk]}, numbers=[entry], texts=[game.room_id]):
+        if event.pk in path:
+            status, body = read(stranger, path)
+            assert not any(re.search(rf"\b{secret}\b", body) for secret in secrets), path
+            assert not (private and event.name in body), path
+            seen.add(status)
+    assert (200 in seen) != private

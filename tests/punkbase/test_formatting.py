@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from punkbase import formatting
-from punkbase.formatting import formatted
+from punkbase.formatting import formatted, plain
 
 REL = 'rel="nofollow noopener noreferrer ugc"'
 
@@ -49,3 +49,8 @@ def test_no_text_makes_a_script_an_image_or_a_strange_link(text):
     for tag, attributes in found:
         assert tag in formatting._TAGS and set(attributes) <= {"href", "rel", "start"}
         assert not attributes.get("href", "").lower().startswith(("javascript:", "data:", "ftp:"))
+
+
+def test_plain_text_keeps_the_words_the_lists_and_the_addresses():
+    text = "# Cup\n**Bring** [cards](https://e.org/a)\nto https://e.org\n\n- one\n- 2 < 3"
+    assert plain(text) == "Cup\n\nBring cards (https://e.org/a)\nto https://e.org\n\n- one\n- 2 < 3"

@@ -3,6 +3,7 @@
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts.middleware import TIME_ZONE_COOKIE
 from accounts.models import User
 from punkbase.errors import Forbidden, NotSignedIn
 from tournaments.models import Entry, Tournament
@@ -11,6 +12,12 @@ from tournaments.services import access, entries
 
 def viewer(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
+
+
+def zone_unknown(request: HttpRequest) -> bool:
+    """Whether the page's times would be in UTC only because this is a first visit."""
+    user = viewer(request)
+    return TIME_ZONE_COOKIE not in request.COOKIES and not (user and user.time_zone)
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -12,14 +12,13 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from accounts.middleware import TIME_ZONE_COOKIE
 from accounts.models import User
 from punkbase import paging
 from punkbase.ids import is_short_id
 from punkbase.paging import link
 from tournaments import limits
 from tournaments.models import Entry, Tournament
-from tournaments.pages._support import signed_in, viewer
+from tournaments.pages._support import signed_in, viewer, zone_unknown
 from tournaments.services import access
 
 _PAGE = 20
@@ -75,7 +74,7 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
         ],
         **shown.links,
         "month": _month(request, seen, month.replace(day=1)),
-        "zone_unknown": TIME_ZONE_COOKIE not in request.COOKIES and not (user and user.time_zone),
+        "zone_unknown": zone_unknown(request),
     }
     return render(request, "tournaments/calendar.html", context)
 

@@ -33,7 +33,7 @@ class ScheduleForm(EditForm, ServiceForm):
         )
         self.fields["at"].widget = forms.TimeInput({"type": "time"}, "%H:%M")
         self.fields["at"].help_text = _("Time zone: %(zone)s.") % {"zone": schedule.zone}
-        self.fields["weekday"].help_text = ""
+        self.fields["weekday"].help_text = self.fields["max_entrants"].help_text = ""
         self.fields["games_per_match"].required = self.fields["check_in_minutes"].required = True
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from punkbase.paging import link
 from punkbase.throttle import client_address
 from tournaments.models import Tournament
-from tournaments.pages._support import viewer
+from tournaments.pages._support import viewer, zone_unknown
 from tournaments.services import access, entries, invitations
 
 
@@ -25,6 +25,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
     context = {
         "event": tournament,
         "code": code,
+        "zone_unknown": zone_unknown(request),
         "own_url": link(request),
         "obstacle": user and entries.obstacle(tournament, user),
     }
