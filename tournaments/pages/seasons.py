@@ -32,7 +32,8 @@ _MOST_ON_PODIUM = 6
 class SeasonForm(EditForm, ServiceForm):
     def __init__(self, data: Any, season: Season) -> None:
         super().__init__(data, initial=forms.model_to_dict(season, seasons.EDITABLE), label_suffix="")
-        widgets = {name: forms.DateInput({"type": "date"}, "%Y-%m-%d") for name in ("first_day", "last_day")}
+        picker = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+        widgets: dict[str, Any] = {"first_day": picker, "last_day": picker}
         self.fields.update(forms.fields_for_model(Season, seasons.EDITABLE, widgets=widgets))
 
 

@@ -201,7 +201,7 @@ def _local_text(time: datetime) -> str:
 
 def model_fields(settings: ClubSettings, names: Sequence[str]) -> dict[str, Any]:
     """For a tournament or a schedule."""
-    helps = {
+    helps: dict[str, Any] = {
         "rounds": "",
         "minutes": "",
         "games_per_match": gettext("One game is mostly luck."),
@@ -210,7 +210,7 @@ def model_fields(settings: ClubSettings, names: Sequence[str]) -> dict[str, Any]
             "Only those who know it can join. It hides nothing: for that, make the tournament private."
         ),
     }
-    widgets = {
+    widgets: dict[str, Any] = {
         "description": forms.Textarea({"rows": 3}),
         "format": forms.RadioSelect,
         "venue": forms.RadioSelect,
