@@ -51,7 +51,7 @@ def test_a_guest_from_another_tab_can_join_and_the_back_button_gives_a_new_actio
     invited, before = open_page(address), guests(site)
     page = invited.context.new_page()
     page.goto("/tables/new/")
-    page.get_by_label("Clock").select_option("86400")
+    page.get_by_label("Slow game").check()
     page.locator("main form button").last.click()
     page.wait_for_url(_TABLE)
     first = page.url
@@ -61,7 +61,7 @@ def test_a_guest_from_another_tab_can_join_and_the_back_button_gives_a_new_actio
     assert (guests(site), seats(site, table_id)) == (before + 1, 2)
 
     page.go_back()
-    page.get_by_label("Clock").select_option("86400")
+    page.get_by_label("Slow game").check()
     page.locator("main form button").last.click()
     page.wait_for_url(_TABLE)
     assert page.url != first

@@ -36,18 +36,18 @@ def test_it_plays_house_bots_and_joins_the_bots_ladder(site, account):
     wait_for(lambda: api.get(f"users/{account['username']}/").json()["ratings"]["bots"]["games"] == 1)
 
 
-def test_it_finds_a_game_that_began_before_it_and_one_that_begins_later(site, account):
+def test_it_finds_a_game_that_began_before_it_and_accepts_an_invitation(site, account):
     api = site.api(account["token"])
 
-    def start():
-        body = {"variant": "short", "players": 3, "bots": ["easy", "easy"], "move_seconds": 600}
-        return api.post("tables/", json=body).raise_for_status().json()["id"]
-
-    earlier = start()
+    host, body = site.sign_up(), {"variant": "short", "players": 3, "move_seconds": 600}
+    earlier = api.post("tables/", json=body | {"bots": ["easy", "easy"]}).raise_for_status().json()["id"]
     with subprocess.Popen(**command(site, account["token"]), stdout=subprocess.PIPE) as bot:
         try:
             assert f"/replays/{earlier}/" in bot.stdout.readline()
-            later = start()
+            body |= {"bots": ["easy"], "invite": [account["username"]], "private": True}
+            later = host.post("tables/", json=body).raise_for_status().json()["id"]
+            wait_for(lambda: host.get(f"tables/{later}/").json()["status"] == "playing")
+            host.post(f"tables/{later}/resign/").raise_for_status()
             assert f"/replays/{later}/" in bot.stdout.readline()
         finally:
             bot.terminate()
