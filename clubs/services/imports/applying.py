@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.db.models import Exists, Min, OuterRef
 from django.utils import translation
 
@@ -78,6 +78,9 @@ def carry_out(club_id: str, import_id: int) -> None:
                 _finish(upload)
         except Refusal as refusal:  # The club has changed since the preview.
             club.imports.filter(pk=import_id).update(status=Status.READY, problem=refusal.detail)
+    # Until autovacuum next looks, PostgreSQL would plan the club's pages as if it had few games.
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE (SKIP_LOCKED) clubs_member, clubs_result, clubs_resultseat")
 
 
 def progress(upload: Import) -> int:
