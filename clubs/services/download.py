@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from django.utils.text import slugify
 
@@ -31,7 +32,7 @@ def _rows(club: Club) -> Iterator[list[Cell]]:
     names = spellings(club)
     confirmed = club.results.filter(status=Result.Status.CONFIRMED).order_by("played_at", "pk")
     for batch in batches.of(confirmed.values("played_at", "pk")):
-        seats = defaultdict(list)
+        seats: dict[int, list[Any]] = defaultdict(list)
         found = ResultSeat.objects.filter(result__in=[game["pk"] for game in batch])
         for result, *seat in found.values_list("result", "member", "member__name", "place", "score"):
             seats[result].append(seat)

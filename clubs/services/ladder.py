@@ -90,7 +90,7 @@ def _calculate(club_id: str) -> Iterator[Standing]:
         )
 
 
-def rows(club: Club) -> QuerySet[Standing, dict[str, Any]]:
+def rows(club: Club) -> QuerySet[Standing, Any]:
     """Best first. Equal ratings share a rank."""
     ranked = club.standings.annotate(name=F("member__name"), rank=Window(Rank(), order_by="-rating"))
     return ranked.order_by("-rating", "name").values("rank", "member", "name", "rating", "deviation", "games")

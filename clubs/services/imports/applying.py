@@ -102,7 +102,7 @@ def _locked(club: Club, user: User, import_id: int) -> tuple[Import, Member]:
 
 
 def _begin(upload: Import, status: str, games: int) -> None:
-    upload.status, upload.language = status, translation.get_language()
+    upload.status, upload.language = status, translation.get_language() or ""
     if games <= _AT_ONCE:
         _finish(upload)
     else:

@@ -41,7 +41,7 @@ class Contents(NamedTuple):
         return zlib.compress(orjson.dumps(self, default=list), 1)
 
     @classmethod
-    def unpack(cls, data: bytes) -> "Contents":
+    def unpack(cls, data: bytes | memoryview) -> "Contents":
         rows, look_alikes = orjson.loads(zlib.decompress(data))
         games = [
             Game(
