@@ -76,17 +76,18 @@ def test_who_gets_each_settings_page(client, ana, guest, url):
     assert client.get(url).url == f"/accounts/sign-in/?next={url}"
     assert browser(ana).get(url).status_code == 200
     for_people = url.split("/")[2] in ("security", "tokens", "bots")
-    assert browser(guest).get(url).get("Location") == ("/accounts/sign-up/" if for_people else None)
+    sign_up = f"/accounts/sign-up/?next={url}"
+    assert browser(guest).get(url).get("Location") == (sign_up if for_people else None)
     assert browser(ana, enforce_csrf_checks=True).post(url).status_code == 403
 
 
 @pytest.mark.parametrize("part", ["tokens", "bots", "blocks"])
-@pytest.mark.parametrize("prefix", ["/accounts", "/api/v1/account"])
-def test_a_list_takes_three_queries_however_long(ana, prefix, part):
+@pytest.mark.parametrize(("prefix", "for_header"), [("/accounts", 1), ("/api/v1/account", 0)])
+def test_a_list_takes_three_queries_however_long(ana, prefix, for_header, part):
     for number in range(5):
         issue_token(ana)
         Block.objects.create(blocker=ana, blocked=create_bot(ana, f"Robi{number}")[0])
     client = browser(ana)
     with CaptureQueriesContext(connection) as queries:
         assert client.get(f"{prefix}/{part}/").status_code == 200
-    assert len(queries) == 3
+    assert len(queries) == 3 + for_header

@@ -67,7 +67,7 @@ def test_pasted_text_is_kept_when_it_is_refused(client):
 
 def test_a_file_of_many_games_lists_each_and_any_true_one_opens(client):
     page = opened(client, f"{TEXT}\n{FALSE}\n{TEXT}\n{TEXT[:50]}")
-    found = [each for each, _seats, _fault in page.context["games"]]
+    found = [each.found for each in page.context["games"]]
     assert [(each.line, bool(each.record)) for each in found] == [(1, True), (2, False), (3, True)]
     assert "line 4: the file ends in the middle" in page.text
     assert client.post("/replays/open/", {"text": found[2].text}).context["names"] == ["Đorđe", "Ana"]
