@@ -18,6 +18,7 @@ def connect() -> None:
     register_section("tournament_entries", account_export.entries)
     register_section("tournaments_organised", account_export.organised)
     register_section("tournament_announcements", account_export.announcements)
+    register_section("tournament_reports", account_export.reports)
     register_section("tournament_log", account_export.log)
     visibility.register_audience(access.AUDIENCE, access.admitting)
     # These run before the club's own receivers, which lock tables.

@@ -19,7 +19,17 @@ def _acting(name: str, description: Any, service: Any) -> Any:
 
 class _Log(admin.TabularInline):
     model = LogLine
-    fields = readonly_fields = ("created_at", "by", "action", "entry", "user", "points", "reason")
+    fields = readonly_fields = (
+        "created_at",
+        "by",
+        "action",
+        "round",
+        "table",
+        "entry",
+        "user",
+        "points",
+        "reason",
+    )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogLine]:
         return LogLine.objects.select_related("by", "user", "entry__user", "entry__member")

@@ -10,7 +10,7 @@ from games.models import Table
 from punkbase import broadcast
 from tournaments import limits
 from tournaments.models import Announcement, Entry, LogLine, Tournament
-from tournaments.services import _field, _lifecycle, _rows, entries
+from tournaments.services import _field, _lifecycle, _rows, access, entries
 
 
 def quit_everything(user: User, **_signal: Any) -> None:
@@ -48,7 +48,7 @@ def erase(user: User, **_signal: Any) -> None:
     Table.objects.filter(event__in=cancelled, status=Table.Status.CANCELLED).exclude(event="").update(
         reason=""
     )
-    LogLine.objects.filter(Q(by=user) | Q(entry__in=list(user.entries.all()))).update(reason="")
+    LogLine.objects.filter(Q(by=user) | Q(entry__in=list(access.entries_of(user)))).update(reason="")
 
 
 def rename(user: User, old_name: str, **_signal: Any) -> None:

@@ -7,7 +7,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 
 from accounts.models import User
 from punkbase import batches
-from tournaments.models import Announcement, LogLine
+from tournaments.models import Announcement, LogLine, TableReport
 from tournaments.services.access import entries_of, visible
 from tournaments.services.editing import EDITABLE
 
@@ -34,6 +34,11 @@ def organised(user: User) -> Iterator[dict[str, Any]]:
 
 def announcements(user: User) -> Iterator[dict[str, Any]]:
     return _rows(Announcement.objects.filter(by=user), "tournament", "text", "created_at")
+
+
+def reports(user: User) -> Iterator[dict[str, Any]]:
+    """The results that they sent in a room, and that no organiser has settled yet."""
+    return _rows(TableReport.objects.filter(by=user), "seats", "created_at", tournament=F("game__tournament"))
 
 
 def log(user: User) -> Iterator[dict[str, Any]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from clubs.models import Club, Member
@@ -25,6 +25,9 @@ def member_changed(member: Member, **_signal: Any) -> None:
             broadcast.nudge(tournament.topic)
         if member.left_at and member.user_id:
             tournament.co_organisers.remove(member.user_id)
+    if member.anonymous:
+        # What organisers wrote about them may name them.
+        LogLine.objects.filter(Q(entry__member=member) | Q(other__member=member)).update(reason="")
 
 
 def members_merging(kept: Member, duplicate: Member, **_signal: Any) -> None:
@@ -82,7 +85,8 @@ EXPORT_SECTIONS = {
     ),
     "tournament_log": lambda club: _exported(
         LogLine.objects.filter(tournament__club=club),
-        *("tournament", "action", "round", "entry", "points", "reason", "created_at"),
+        *("tournament", "action", "round", "table", "entry", "other", "points", "details"),
+        *("reason", "created_at"),
         organiser=F("by__username"),
     ),
     "schedules": lambda club: _exported(

@@ -8,10 +8,12 @@ import time_machine
 from django.utils import timezone
 
 from clubs.services import merging
+from clubs.services import roster as club_roster
 from notifications.models import Notification
 from punkbase.errors import NotFound, Refusal
 from tests.clubs import factories as clubs
 from tests.tournaments.events import fresh
+from tests.tournaments.pages.helpers import browser, text, url
 from tests.tournaments.room import helpers as room
 from tournaments.services import organising
 from tournaments.services.room import judging, keys, moving, reports, roster, rounds, seating, timing
@@ -197,3 +199,17 @@ def test_a_walk_in_can_be_merged_with_the_name_that_was_ticked_off_for_them():
     merging.merge(event.club, event.organiser, ticked.member_id, walk_in.member_id)
     assert event.entries.get(member=ticked.member).pk == walk_in.pk
     assert event.log.filter(action="substitute").exists()
+
+
+def test_an_entry_follows_its_member_who_is_made_anonymous_or_removed():
+    event = room.event(6, table_size=3)
+    act = event.id, event.organiser
+    hidden, removed = (table.seats[0].entry for table in room.tables(event))
+    organising.adjust(*act, hidden.pk, -1, f"{hidden.name} was rude")
+    room.play_round(event, then_draw=False)
+    club_roster.anonymise(event.club, event.organiser, hidden.member_id)
+    club_roster.remove(event.club, event.organiser, removed.member_id)
+    assert hidden.name not in text(browser(event.organiser).get(url("log", event)))
+    rounds.draw_next(*act)
+    assert (removed.pk in everyone(event), room.points(event)[removed.pk]) == (False, 6)
+    assert refused(roster.add, *act, removed.member_id) == "former_member"
