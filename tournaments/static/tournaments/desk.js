@@ -48,8 +48,10 @@ function keepDrafts(form) {
   const key = (field) => `${field.name} ${inputs(field.closest("[data-table]") ?? form, "[name$=shown]")[0].value}`;
   const drafts = /** @type {Record<string, string>} */ (recall("desk", {}));
   for (const field of numbers(form)) field.value ||= drafts[key(field)] ?? "";
+  for (const choice of inputs(form, "[value=places]")) choice.checked ||= drafts[key(choice)] === "places";
   form.addEventListener("input", () => {
-    remember("desk", Object.fromEntries(numbers(form).map((field) => [key(field), field.value])));
+    const fields = [...numbers(form), ...inputs(form, "[type=radio]:checked")];
+    remember("desk", Object.fromEntries(fields.map((field) => [key(field), field.value])));
   });
 }
 
