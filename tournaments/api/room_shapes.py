@@ -116,7 +116,7 @@ class RoomResultSerializer(s.Serializer[RoomTable]):
 
     @extend_schema_field(TableReportSerializer(many=True))
     def get_reports(self, table: RoomTable) -> Any:
-        shown = table.reports if self.context["organises"] else self._own(table)
+        shown: Any = table.reports if self.context["organises"] else self._own(table)
         return TableReportSerializer(shown, many=True).data
 
     def _own(self, table: RoomTable) -> list[TableReport]:

@@ -18,7 +18,7 @@ from django.utils import timezone
 from games.models import Pulse
 from notifications.services.sending import notify
 from punkbase import locks
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Tournament, Venue
 from tournaments.services import _rows
 
 log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ def _give_back(since: datetime, now: datetime) -> None:
     concerned = Tournament.objects.filter(
         Q(status=Tournament.Status.SCHEDULED) & due_soon
         | Q(status=Tournament.Status.RUNNING, paused_at=None) & (due_soon | Q(ends_at__gt=since))
-    )
+    ).exclude(venue=Venue.ROOM)
     changed = 0
     for tournament in _rows.TOURNAMENTS.all(concerned):
         if _extend_arena(tournament, since, now) if tournament.ends_at else _postpone(tournament, since, now):

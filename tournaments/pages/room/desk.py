@@ -63,7 +63,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 def _state(event: Tournament, tables: Sequence[RoomTable]) -> dict[str, Any]:
     seated = {entry for table in tables for entry in table.players}
-    unseated = event.entries.filter(status=Entry.Status.ACTIVE).exclude(pk__in=seated)
+    unseated = event.entries.filter(status__in=Entry.STILL_IN).exclude(pk__in=seated)
     return {
         "event": event,
         "games": len(tables),
