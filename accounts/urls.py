@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from accounts.pages import data, entrance, preferences, recovery, safety, security, suspension, tokens
+from accounts.pages import (
+    data,
+    entrance,
+    follows,
+    preferences,
+    recovery,
+    safety,
+    security,
+    suspension,
+    tokens,
+)
 
 app_name = "accounts"
 
@@ -19,6 +29,8 @@ _pages = [
     path("bots/", tokens.bots, name="bots"),
     path("bots/<name>/", tokens.bot, name="bot"),
     path("bots/<name>/close/", tokens.close_bot, name="close_bot"),
+    path("follows/", follows.follows, name="follows"),
+    path("unfollow/", follows.unfollow, name="unfollow"),
     path("blocks/", safety.blocks, name="blocks"),
     path("unblock/", safety.unblock, name="unblock"),
     path("report/<name>/", safety.report, name="report"),

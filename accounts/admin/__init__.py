@@ -2,10 +2,11 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 
+from accounts.admin.follows import FollowAdmin
 from accounts.admin.login import LimitedLoginForm
 from accounts.admin.reports import ReportAdmin
 from accounts.admin.users import UserAdmin
-from accounts.models import Report, User
+from accounts.models import Follow, Report, User
 from punkbase.admin import EditAdmin
 
 
@@ -18,3 +19,4 @@ admin.site.unregister(Group)
 admin.site.register(Group, GroupAdmin)
 admin.site.register(User, UserAdmin)
 admin.site.register(Report, ReportAdmin)
+admin.site.register(Follow, FollowAdmin)

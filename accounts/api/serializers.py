@@ -4,7 +4,7 @@ from django.conf import settings
 from rest_framework import serializers
 
 from accounts import names
-from accounts.models import Block, Report, Token, User
+from accounts.models import Block, Follow, Report, Token, User
 from accounts.services.limits import MAX_PASSWORD_LENGTH
 from punkbase.api import StrictBooleanField, StrictCharField
 
@@ -70,6 +70,7 @@ class AccountSerializer(_Shape):
     time_zone = serializers.CharField(allow_blank=True)
     remind_by_email = serializers.BooleanField()
     invitations_from = serializers.ChoiceField(User.InvitationsFrom.choices)
+    hide_online = serializers.BooleanField()
     date_joined = serializers.DateTimeField()
 
 
@@ -78,6 +79,7 @@ class PreferencesSerializer(_Shape):
     time_zone = StrictCharField(max_length=64, allow_blank=True, required=False, help_text="An IANA name.")
     remind_by_email = StrictBooleanField(required=False)
     invitations_from = serializers.ChoiceField(User.InvitationsFrom.choices, required=False)
+    hide_online = StrictBooleanField(required=False, help_text="Keeps the caller out of `online/`.")
 
 
 class PasswordSerializer(_Shape):
@@ -107,6 +109,14 @@ class BlockSerializer(serializers.ModelSerializer[Block]):
 
     class Meta:
         model = Block
+        fields = read_only_fields = ("username", "created_at")
+
+
+class FollowSerializer(serializers.ModelSerializer[Follow]):
+    username = serializers.CharField(source="followed.username", read_only=True)
+
+    class Meta:
+        model = Follow
         fields = read_only_fields = ("username", "created_at")
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import account, bots, safety, tokens
+from accounts.api import account, bots, follows, safety, tokens
 
 urlpatterns = [
     path("users/", tokens.Users.as_view()),
@@ -17,6 +17,8 @@ urlpatterns = [
     path("account/bots/<str:name>/", bots.Bot.as_view()),
     path("account/bots/<str:name>/tokens/", bots.BotTokens.as_view()),
     path("account/bots/<str:name>/tokens/<int:id>/", bots.BotToken.as_view()),
+    path("account/follows/", follows.Follows.as_view()),
+    path("account/follows/<str:name>/", follows.Follow.as_view()),
     path("account/blocks/", safety.Blocks.as_view()),
     path("account/blocks/<str:name>/", safety.Block.as_view()),
     path("reports/", safety.Reports.as_view()),

@@ -100,6 +100,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     chosen_inviters = models.CharField(
         max_length=8, choices=InvitationsFrom, blank=True, db_default="", default="", editable=False
     )
+    hide_online = models.BooleanField(_("hidden from the lobby"), default=False, db_default=False)
 
     is_staff = models.BooleanField(_("staff status"), default=False)
     # False when closed, suspended, or the bot of someone who is suspended.

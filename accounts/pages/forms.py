@@ -112,6 +112,11 @@ class PreferencesForm(EditForm, ServiceForm):
     invitations_from = forms.ChoiceField(
         label=_("Who may invite me to a table"), required=False, choices=User.InvitationsFrom.choices
     )
+    hide_online = forms.BooleanField(
+        label=_("Hide that I am here"),
+        required=False,
+        help_text=_("Otherwise your followers, club mates and recent opponents see you in the lobby."),
+    )
     remind_by_email = forms.BooleanField(
         label=_("Email me when it's my move in a slow game, or a tournament is put off"), required=False
     )
@@ -127,7 +132,7 @@ class BotForm(ServiceForm):
     username = _name(_("Bot's name"), _NAME_HELP, autocomplete="off")
 
 
-class BlockForm(ServiceForm):
+class PlayerForm(ServiceForm):
     refusal_fields = {"unknown_player": "username", "own_account": "username"}
 
     username = _name(_("Player's name"), autocomplete="off")

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from accounts.pages._support import next_url, page, with_user
-from accounts.pages.forms import BlockForm, ReportForm
+from accounts.pages.forms import PlayerForm, ReportForm
 from accounts.services import blocks as blocking
 from accounts.services import reports
 from accounts.services.players import find_player
@@ -18,7 +18,7 @@ from punkbase.forms import posted
 
 @with_user
 def blocks(request: HttpRequest, user: User) -> HttpResponse:
-    form = BlockForm(posted(request))
+    form = PlayerForm(posted(request))
     if form.is_valid():
         with form.showing_refusals() as data:
             player = find_player(data["username"])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 
 from accounts.models import Block, User
-from accounts.services import _rows, limits
+from accounts.services import _rows, follows, limits
 from accounts.signals import player_blocked
 from punkbase import sql
 from punkbase.errors import Invalid
@@ -32,6 +32,7 @@ def block(user: User, other: User) -> Block:
         )
         row, created = Block.objects.get_or_create(blocker=user, blocked=other)
         if created:
+            follows.unfollow(user, other)
             player_blocked.send(User, user=user, other=other)
         return row
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import Block, Report, User
+from accounts.models import Block, Follow, Report, User
 from accounts.services import _rows
 from accounts.services.locks import USERS
 from accounts.services.passwords import confirm_password
@@ -35,6 +35,7 @@ def close_account(user: User) -> None:
     user.tokens.all().delete()
     outbox.forget(user.pk)
     Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
+    Follow.objects.filter(Q(follower=user) | Q(followed=user)).delete()
     # Those that await review stay, or closing would be a way to keep what cheating has won.
     user.reports_received.exclude(status=Report.Status.OPEN).delete()
     user.reports_made.update(details="")
@@ -45,7 +46,7 @@ def close_account(user: User) -> None:
     user.set_unusable_password()
     user.email = user.pending_email = user.recovery_digest = ""
     user.language = user.seen_language = user.time_zone = user.suspension_reason = user.chosen_inviters = ""
-    user.is_active = user.is_staff = user.is_superuser = user.remind_by_email = False
+    user.is_active = user.is_staff = user.is_superuser = user.remind_by_email = user.hide_online = False
     user.last_login = user.suspended_at = None
     user.closed_at = user.last_seen_at = timezone.now()
     _rows.save_with_numbered_name(user, "Closed")

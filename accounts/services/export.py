@@ -15,17 +15,20 @@ Section = Callable[[User], Iterable[Mapping[str, Any]]]
 
 _ACCOUNT_FIELDS = (
     *("username", "kind", "email", "pending_email", "language", "seen_language"),
-    *("time_zone", "remind_by_email", "invitations_from"),
+    *("time_zone", "remind_by_email", "invitations_from", "hide_online"),
     *("date_joined", "last_login", "last_seen_at", "suspended_at", "suspension_reason"),
 )
 
-# These lists are short, by quota. Others' blocks and reports of this player are not theirs to read.
+# These lists are short, by quota. Others' follows, blocks and reports of this player are not theirs to read.
 _sections: dict[str, Section] = {
     "tokens": lambda user: user.tokens.order_by("id").values("label", "prefix", "created_at", "last_used_at"),
     "mail": lambda user: (
         Mail.objects.filter(user_id=user.pk).order_by("id").values("kind", "address", "status", "created_at")
     ),
     "bots": lambda user: user.bots.order_by("id").values("username", "date_joined", "closed_at"),
+    "follows": lambda user: user.follows.order_by("id").values(
+        "created_at", username=F("followed__username")
+    ),
     "blocks": lambda user: user.blocks.order_by("id").values("created_at", username=F("blocked__username")),
     "reports": lambda user: user.reports_made.order_by("id").values(
         "reason", "details", "created_at", "status", username=F("reported__username")

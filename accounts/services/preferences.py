@@ -1,4 +1,4 @@
-"""Language, time zone, reminders and who may invite."""
+"""Language, time zone, reminders, who may invite, and hiding."""
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ def set_preferences(
     time_zone: str | None = None,
     remind_by_email: bool | None = None,
     invitations_from: str | None = None,
+    hide_online: bool | None = None,
 ) -> None:
     """Change those that are given. A blank language or time zone follows the browser."""
     if language:
@@ -26,7 +27,7 @@ def set_preferences(
             code="unknown_time_zone",
         )
     given = {"language": language, "time_zone": time_zone, "remind_by_email": remind_by_email}
-    given["chosen_inviters"] = invitations_from or None
+    given |= {"chosen_inviters": invitations_from or None, "hide_online": hide_online}
     changes = {field: value for field, value in given.items() if value is not None}
     with _rows.changing(user):
         for field, value in changes.items():

@@ -5,6 +5,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.services.follows import is_following
 
 register = template.Library()
 
@@ -16,6 +17,11 @@ _DOORS = {f"accounts:{name}" for name in ("sign_in", "sign_up", "forgot_password
 @register.filter
 def has_blocked(user: object, player: User) -> bool:
     return isinstance(user, User) and user.blocks.filter(blocked=player).exists()
+
+
+@register.filter
+def follows(user: object, player: User) -> bool:
+    return isinstance(user, User) and is_following(user, player)
 
 
 @register.filter

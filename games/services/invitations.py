@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.blocks import blocked_between
+from accounts.services.follows import is_following
 from games.models import Invitation, Table
 from games.services import announce, visibility
 from notifications.services.sending import notify, withdraw
@@ -73,7 +74,7 @@ def allows(player: User, sender: User, *, just_played: bool = False) -> bool:
     if not player.is_active or player.invitations_from == _From.NOBODY:
         return False
     if player.invitations_from == _From.FOLLOWED:
-        return sender.pk == player.owner_id
+        return sender.pk == player.owner_id or is_following(player, sender)
     return player.invitations_from == _From.ANYONE or just_played or not sender.is_guest
 
 

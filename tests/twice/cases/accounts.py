@@ -3,7 +3,7 @@ import re
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.services import blocks, bots, emails, recovery, tokens
+from accounts.services import blocks, bots, emails, follows, recovery, tokens
 from punkbase.models import Mail
 from tests import factories as make
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, person
@@ -126,6 +126,23 @@ def block():
 
 @case("accounts/_block_report.html", "accounts:blocks")
 def block_from_a_profile():
+    other = make.user()
+    return Visit(reverse("ratings:profile", args=[other.username]), make.user(), {"username": other.username})
+
+
+@case("accounts/follows.html", "accounts:unfollow")
+def unfollow():
+    follows.follow(user := make.user(), make.user("Boris"))
+    return Visit("/accounts/follows/", user, {"username": "Boris"})
+
+
+@case("accounts/follows.html#2", "accounts:follows")
+def follow():
+    return Visit("/accounts/follows/", make.user(), {"username": make.user().username})
+
+
+@case("accounts/_follow.html", "accounts:follows")
+def follow_from_a_profile():
     other = make.user()
     return Visit(reverse("ratings:profile", args=[other.username]), make.user(), {"username": other.username})
 
