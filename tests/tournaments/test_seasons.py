@@ -9,6 +9,7 @@ from tests import factories as make
 from tests.clubs import factories as clubs
 from tests.tournaments import events
 from tests.tournaments.pages.helpers import browser, text
+from tests.tournaments.room import helpers as room
 from tournaments.models import Entry, Tournament
 from tournaments.services import organising, seasons
 
@@ -124,5 +125,6 @@ def test_merged_members_add_up_unless_both_played_in_one_event():
     held(club, [anna, bora])
     merging.merge(club, boss, ana.pk, anna.pk)
     assert points(seasons.create(club, boss, **YEAR), boss) == {"Ana": 200, "Bora": 0}
+    room.event([ana, bora, *clubs.members(club, 2)], club=club)
     with pytest.raises(Conflict, match="were both in"):
         merging.merge(club, boss, ana.pk, bora.pk)
