@@ -121,7 +121,7 @@ class NewTableForm(ServiceForm):
     private = forms.BooleanField(
         label=_("Private"),
         required=False,
-        help_text=_("Only people with your link can join, watch or replay it."),
+        help_text=_("Only people with your invitation or link can join, watch or replay it."),
     )
 
     def __init__(self, *args: Any, can_be_rated: bool, **options: Any) -> None:

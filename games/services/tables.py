@@ -21,10 +21,10 @@ from games.models.tables import (
     here_for_now,
 )
 from games.pace import is_slow
-from games.services import announce, fast_games, invitations, visibility
+from games.services import admission, announce, fast_games, invitations, visibility
 from games.services.locks import TABLES, lock_table
 from games.services.start import HouseBot, new_seats, start
-from games.services.state import TableState, load_table, no_such_table
+from games.services.state import load_table, no_such_table
 from notifications.services.sending import notify, withdraw
 from punkbase import broadcast, sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
@@ -104,7 +104,7 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
             start_if_all_came(table, seats, user.pk)
         return
     require_waiting(table)
-    _check_seat_for(state, user)
+    admission.check_seat_for(state, user)
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
         raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
     _check_quota(user)
@@ -286,22 +286,6 @@ def _open(
     return table
 
 
-def _check_seat_for(state: TableState, user: User) -> None:
-    table, standing = state.table, state.standing_of(user.pk)
-    if standing == Invitation.Status.REMOVED:
-        raise Forbidden(_("The host has removed you from this table."), code="removed")
-    if user.pk in state.kept_for:
-        return
-    if len(state.seats) == table.players:
-        raise Conflict(_("This table has no free seat any more."), code="table_full")
-    if not state.free_seats:
-        raise Conflict(_("The free seats at this table are kept for invited players."), code="seats_kept")
-    if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
-        raise Forbidden(
-            _("The seats at a rematch are kept for its players for two minutes."), code="reserved"
-        )
-
-
 def _all_came(table: Table, seats: Sequence[Seat]) -> bool:
     return not table.starts_at and not any(seat.holds_up for seat in seats)
 
@@ -311,10 +295,6 @@ def _answer_call(table: Table, seat: Seat) -> None:
     seat.save(update_fields=["ready", "here_until"])
     withdraw(f"table:{table.id}", "table_called", readers=seat.user_id)
     touch(table)
-
-
-def _is_reserved(table: Table) -> bool:
-    return table.rematch_of_id is not None and timezone.now() - table.created_at < timedelta(minutes=2)
 
 
 def _patience(table: Table) -> timedelta:

@@ -42,6 +42,10 @@ def test_a_set_time_is_in_the_players_zone(client, host):
     )
     assert Table.objects.get().starts_at == evening
     assert f"{evening:%A}, 20:00" in table_page.text
+    client.force_login(make.user(time_zone="Europe/London"))
+    lobby = client.get("/lobby/").text
+    assert f"{evening:%A}, 19:00" in lobby
+    assert "Put my name down" in lobby
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ document.addEventListener("click", async ({ target }) => {
   const button = target instanceof Element ? target.closest("[data-answer]") : null;
   if (!(button instanceof HTMLElement)) return;
   const { answer = "", next } = button.dataset;
+  let outcome;
   try {
-    await post(answer);
+    outcome = await post(answer);
   } catch (error) {
     const { status, message } = /** @type {Error & {status: number}} */ (error);
     const gone = status === 404;
@@ -27,6 +28,7 @@ document.addEventListener("click", async ({ target }) => {
   }
   button.closest(".toast, #inbox > li")?.remove();
   // Someone who is busy stays, and is called when the game starts.
-  if (next && (hasUnsaved() || document.querySelector("[data-playing]"))) toast(gettext("You have your seat, and will be called when the game starts."));
-  else if (next) location.assign(next);
+  const busy = hasUnsaved() || document.querySelector("[data-playing]");
+  if (next && !busy) location.assign(next);
+  else if (next && outcome.status === "waiting") toast(gettext("You have your seat, and will be called when the game starts."));
 });

@@ -1,0 +1,33 @@
+"""Whether a waiting table has a seat for someone who may see it."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Invitation, Seat, Table
+from games.services.state import TableState
+from punkbase.errors import Conflict, Forbidden
+
+
+def check_seat_for(state: TableState, user: User) -> None:
+    table, standing = state.table, state.standing_of(user.pk)
+    if standing == Invitation.Status.REMOVED:
+        raise Forbidden(_("The host has removed you from this table."), code="removed")
+    if user.pk in state.kept_for:
+        return
+    if len(state.seats) == table.players:
+        raise Conflict(_("This table has no free seat any more."), code="table_full")
+    if not state.free_seats:
+        raise Conflict(_("The free seats at this table are kept for invited players."), code="seats_kept")
+    if standing == Invitation.Status.OPEN:
+        return
+    if _is_reserved(table) and not Seat.objects.filter(table=table.rematch_of_id, user=user).exists():
+        raise Forbidden(
+            _("The seats at a rematch are kept for its players for two minutes."), code="reserved"
+        )
+
+
+def _is_reserved(table: Table) -> bool:
+    return table.rematch_of_id is not None and timezone.now() - table.created_at < timedelta(minutes=2)
