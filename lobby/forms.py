@@ -129,9 +129,8 @@ class NewTableForm(ServiceForm):
         if not can_be_rated:
             del self.fields["rated"]
         zone = gettext("Time zone: %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
-        self.fields[
-            "starts_at"
-        ].help_text = f"{gettext('Players put their names down, and are called then.')} {zone}"
+        call = gettext("Players put their names down, and are called then.")
+        self.fields["starts_at"].help_text = f"{call} {zone}"
 
     def clean_invite(self) -> list[str]:
         names = _names(self.cleaned_data["invite"])
