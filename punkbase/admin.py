@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.paginator import Paginator
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 
 from punkbase import locks
 from punkbase.errors import Refusal
+from punkbase.once.middleware import commit_step_by_step
 from punkbase.stale import EditForm
 
 MOST_LISTED = 5000
@@ -135,6 +136,9 @@ def reason_action(
             return TemplateResponse(request, "admin/reason_action.html", context)
 
         reason, done = form.cleaned_data["reason"], 0
+        if len(rows) > 1:
+            # A move at one of these tables can't wait for hundreds of other rows.
+            commit_step_by_step(request)
         for row in rows:
             try:
                 with transaction.atomic():
@@ -143,6 +147,10 @@ def reason_action(
                 done += 1
             except Refusal as refusal:
                 messages.error(request, f"{model_admin.describe(row)}: {refusal.detail}")
+            except OperationalError as error:
+                if not locks.is_contention(error):
+                    raise
+                messages.error(request, f"{model_admin.describe(row)}: {locks.busy().detail}")
         if done:
             text = ngettext("Done for %(count)d row.", "Done for %(count)d rows.", done)
             messages.success(request, text % {"count": done})

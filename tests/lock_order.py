@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import connection, transaction
 
 from punkbase.locks import Lock
+from punkbase.once.receipts import ACTIONS
 
 
 @dataclass
@@ -30,8 +31,12 @@ def check(monkeypatch):
             return
         # A test is one transaction, so the locks of blocks that have ended can't be counted.
         here = list(connection.savepoint_ids)
+        # Within a form or a keyed request they can, since that is one transaction too.
+        in_one_action = False
         for each in held:
-            if waited and each.lock.place > lock.place and here[: len(each.savepoints)] == each.savepoints:
+            is_open = here[: len(each.savepoints)] == each.savepoints
+            in_one_action |= is_open and each.lock == ACTIONS
+            if waited and each.lock.place > lock.place and (is_open or in_one_action):
                 faults.append(f"{lock.name} was locked after {each.lock.name}")
         transaction.on_commit(_Held(lock, key, here))
 

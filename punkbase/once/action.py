@@ -36,6 +36,10 @@ class Action(ABC):
     def keep(self, response: HttpResponse) -> None:
         """Stores the view's answer, if a repeat needs it."""
 
+    @abstractmethod
+    def note_begun(self) -> None:
+        """Stores a receipt with no answer yet, so that a repeat does nothing."""
+
 
 def still_running() -> Conflict:
     return Conflict(

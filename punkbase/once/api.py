@@ -53,22 +53,18 @@ class _ApiAction(Action):
     def __init__(self, request: HttpRequest, key: str, user_id: int | None, body: bytes) -> None:
         super().__init__(request)
         _KEYS.hit(user_id or throttle.client_address(request))
-        fields, query = _fields(body), request.META.get("QUERY_STRING", "")
-        scope = (request.method, request.path, key)
-        caller: Any = user_id or request.COOKIES.get(settings.CSRF_COOKIE_NAME)
-        if not caller:
-            credentials = {name: fields[name] for name in _CREDENTIALS if name in fields}
-            caller = self._digest_of(credentials, scope, query)
-        self.key = receipts.digest("key", caller, scope)
-        self._digest = self._digest_of(fields, caller, scope, query)
+        self._fields, self._query = _fields(body), request.META.get("QUERY_STRING", "")
+        if _has_secret(self._fields):
+            _SLOW_DIGESTS.hit(throttle.client_address(request))
+        self._scope = (request.method, request.path, key)
+        self._user_id, self._browser = user_id, request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+        credentials = {name: self._fields[name] for name in _CREDENTIALS if name in self._fields}
+        caller = user_id or self._browser or _digest_of(credentials, self._scope, self._query)
+        self.key, self._digest = self._key_and_digest(caller)
 
-    def _digest_of(self, fields: dict[str, Any], *more: Any) -> str:
-        """As slow as a password's hash if `fields` has a secret: a backup holds the site's own key too."""
-        digest = receipts.digest("request", orjson.dumps(fields, option=orjson.OPT_SORT_KEYS).decode(), *more)
-        if not _has_secret(fields):
-            return digest
-        _SLOW_DIGESTS.hit(throttle.client_address(self.request))
-        return receipts.digest("request", make_password(digest, salt=receipts.digest("salt", *more)))
+    def _key_and_digest(self, caller: int | str) -> tuple[str, str]:
+        key = receipts.digest("key", caller, self._scope)
+        return key, _digest_of(self._fields, caller, self._scope, self._query)
 
     def claim(self) -> None:
         if not receipts.ACTIONS.try_hold(self.key):
@@ -102,6 +98,12 @@ class _ApiAction(Action):
         secret = signs or _has_secret(_fields(response.content))
         readable = receipts.SECRET_LIFE if secret else receipts.LIFE
         receipts.keep(self.key, self._digest, kept, life=receipts.LIFE, readable=readable)
+        if signs and self._user_id and self._browser:
+            # The session that was sent has ended, so a browser that misses this answer repeats signed out.
+            receipts.keep(*self._key_and_digest(self._browser), kept, life=receipts.LIFE, readable=readable)
+
+    def note_begun(self) -> None:
+        receipts.keep_unanswered(self.key, self._digest)
 
     def _refusal_to_read(self) -> HttpResponse | None:
         """Asks for what the path belongs to, as `tables/ID/` for `tables/ID/join/`, with the same query."""
@@ -115,6 +117,14 @@ class _ApiAction(Action):
                         response = match.func(reading, **match.kwargs)
                     return response.render() if response.status_code in (401, 403, 404) else None
         return None
+
+
+def _digest_of(fields: dict[str, Any], *more: Any) -> str:
+    """As slow as a password's hash if `fields` has a secret: a backup holds the site's own key too."""
+    digest = receipts.digest("request", orjson.dumps(fields, option=orjson.OPT_SORT_KEYS).decode(), *more)
+    if not _has_secret(fields):
+        return digest
+    return receipts.digest("request", make_password(digest, salt=receipts.digest("salt", *more)))
 
 
 def _fields(body: bytes) -> dict[str, Any]:

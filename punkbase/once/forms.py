@@ -77,7 +77,7 @@ class _FormAction(Action):
         return kept["user"] is None and self._cookies[name] == kept["cookies"][name]
 
     def keep(self, response: HttpResponse) -> None:
-        if response.status_code >= 400 or not _has_written():
+        if response.status_code >= 400 or not (_has_written() or receipts.find(self.key)):
             return
         signs = changes_session(self.request, response)
         kept = {
@@ -91,6 +91,9 @@ class _FormAction(Action):
         life = receipts.SECRET_LIFE if signs else receipts.LIFE
         readable = life if "Location" in response else receipts.SECRET_LIFE
         receipts.keep(self.key, self._digest, kept, life=life, readable=readable)
+
+    def note_begun(self) -> None:
+        receipts.keep_unanswered(self.key, self._digest)
 
 
 def _files(request: HttpRequest) -> list[tuple[str, str]]:

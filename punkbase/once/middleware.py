@@ -23,6 +23,7 @@ class _Attempt:
     ending: ExitStack = field(default_factory=ExitStack)
     action: Action | None = None
     repeated: Answer | None = None
+    committed: bool = False
 
 
 class OnceMiddleware:
@@ -58,6 +59,19 @@ class OnceMiddleware:
             return self._answer(request, error)
 
 
+def commit_step_by_step(request: HttpRequest) -> None:
+    """Ends the transaction around a view whose many steps would hold their locks too long together.
+
+    Call it before the first step, outside any transaction of the view's own. From then on a repeat does
+    nothing, even if the view fails halfway.
+    """
+    attempt: _Attempt | None = vars(request).get("once")
+    if attempt and attempt.action:
+        attempt.action.note_begun()
+        attempt.ending.close()
+        attempt.committed = True
+
+
 def _begin(attempt: _Attempt, request: HttpRequest, view: Any) -> HttpResponse | None:
     is_api = hasattr(view, "cls")
     if action := api_action(request, view) if is_api else form_action(request, view):
@@ -84,8 +98,9 @@ def _finish(attempt: _Attempt, response: HttpResponseBase) -> None:
     elif attempt.action is None:
         return
     elif response.status_code >= 500:
-        # The caller will try again, so nothing of this attempt may stay.
-        transaction.set_rollback(True)
-        response.cookies.clear()
+        if not attempt.committed:
+            # The caller will try again, so nothing of this attempt may stay.
+            transaction.set_rollback(True)
+            response.cookies.clear()
     elif response.status_code != 429 and isinstance(response, HttpResponse):
         attempt.action.keep(response)

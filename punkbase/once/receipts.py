@@ -48,6 +48,10 @@ def keep(key: str, request_digest: str, value: Any, *, life: timedelta, readable
     Receipt.objects.bulk_create([receipt], update_conflicts=True, unique_fields=["key"], update_fields=others)
 
 
+def keep_unanswered(key: str, request_digest: str) -> None:
+    keep(key, request_digest, None, life=LIFE, readable=timedelta(0))
+
+
 def is_for(receipt: Receipt, request_digest: str) -> bool:
     return receipt.fingerprint == digest("fingerprint", request_digest)
 

@@ -1,6 +1,9 @@
 """`Idempotency-Key`."""
 
+import ast
 import re
+from copy import deepcopy
+from pathlib import Path
 
 import pytest
 from django.contrib.auth.hashers import MD5PasswordHasher
@@ -15,6 +18,7 @@ from games.models import Table
 from games.services import tables
 from punkbase.errors import TooMany, Unavailable
 from punkbase.models import Receipt
+from punksite.layers import APPS
 from tests import factories as make
 from tests.accounts.helpers import NEW_PASSWORD, PASSWORD, person, refusal, whole_database
 from tests.routes import routes
@@ -23,6 +27,7 @@ from tests.twice.test_forms import pass_time
 from tournaments.services import organising
 
 pytestmark = pytest.mark.django_db
+ROOT = Path(__file__).parents[2]
 TABLE = {"variant": "standard", "players": 3, "move_seconds": 86400}
 
 
@@ -185,3 +190,34 @@ def test_a_move_costs_the_same_queries_as_without_the_middleware_unless_it_has_a
     plain, keyed = queries(), queries(**{"Idempotency-Key": "one"})
     settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "Once" not in name]
     assert queries() == plain < keyed
+
+
+def test_a_guest_who_missed_the_answer_to_signing_up_gets_it_with_the_ended_session():
+    browser, ana = APIClient(), {"username": "Ana", "password": PASSWORD}
+    browser.force_login(guest := make.user(kind="guest"))
+    browser.cookies["csrftoken"] = "a" * 32
+    retrying, stranger = APIClient(), APIClient()
+    retrying.cookies, stranger.cookies["csrftoken"] = deepcopy(browser.cookies), "b" * 32
+
+    first = post(browser, "users/", ana)
+    for again in (retrying, browser):
+        assert post(again, "users/", ana).json() == first.json()
+        assert again.session["_auth_user_id"] == str(guest.pk)
+    assert refusal(post(stranger, "users/", ana)) == (409, "name_taken")
+    assert guest.tokens.count() == 1
+
+
+def test_every_check_of_a_user_s_role_is_made_again_for_a_repeat():
+    """Such a check is a service that is named `require_…`, takes a `user`, and names a role in refusing."""
+    checks = {
+        f"{path.relative_to(ROOT)}: {function.name}": list(map(ast.unparse, function.decorator_list))
+        for app in APPS
+        for path in (ROOT / app / "services").rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text()))
+        if isinstance(function, ast.FunctionDef)
+        and function.name.lstrip("_").startswith("require_")
+        and "user" in (argument.arg for argument in function.args.args)
+        and re.search(r"code='not_\w+'", ast.unparse(function))
+    }
+    assert len(checks) >= 4
+    assert [name for name, decorators in checks.items() if "rechecked" not in decorators] == []
