@@ -143,7 +143,7 @@ def _compare_ratings(standings: _Standings) -> tuple[list[Rating], list[int]]:
     """The ratings to write, and the ids of those that have no game left."""
     stored = {
         (rating.ladder, rating.user_id): (rating.pk, rating.standing, rating.provisional)
-        for rating in Rating.objects.iterator()
+        for rating in batches.each(Rating.objects.order_by("pk"))
     }
     wrong = [
         Rating.from_standing(user, ladder, standing)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from punkbase import paging
+from punkbase import keyset, paging
 from punkbase.ids import is_short_id
 from punkbase.paging import link
 from tournaments import limits
@@ -123,10 +123,8 @@ def _rounds_on_page(
     if shown.rows and shown.previous_url:
         rounds = [row for row in rounds if row[0] >= shown.rows[0].starts_at]
     if shown.rows and shown.next_url:
-        last = shown.rows[-1]
-        following = listed.filter(
-            Q(starts_at__gt=last.starts_at) | Q(starts_at=last.starts_at, id__gt=last.id)
-        )
+        order = keyset.order_of(listed)
+        following = listed.filter(keyset.following(order, keyset.key_of(shown.rows[-1], order)))
         rounds = [row for event in following[:1] for row in rounds if row[0] < event.starts_at]
     return rounds
 
