@@ -1,6 +1,7 @@
 """The notifications about a club's results."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
@@ -38,13 +39,14 @@ def _register(name: str, label: StrOrPromise, sentence: StrOrPromise, **options:
 
 
 def register() -> None:
-    kinds.register_subject("club_result", _results)
+    kinds.register_subject("club_result", _results, part_of=lambda result: result.club.topic)
     _register(
         "result_to_confirm",
         _("A result to confirm"),
         _("%(club)s: please check the result of a game (%(names)s)."),
         urgent=True,
         still_true=_is(Result.Status.PENDING),
+        push_for=timedelta(days=1),
     )
     _register(
         "result_disputed",

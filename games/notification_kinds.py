@@ -1,5 +1,7 @@
 """What players are told about their tables."""
 
+from datetime import timedelta
+
 from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Exists, F, OuterRef, Subquery
 from django.urls import reverse
@@ -14,6 +16,9 @@ from games.services import visibility
 from games.templatetags.game_tags import move_time
 from notifications import kinds
 from notifications.kinds import Facts, Kind
+from notifications.services import choices
+
+_SOON = timedelta(minutes=15)
 
 
 def _tables(reader: User, ids: set[str]) -> dict[str, Table]:
@@ -121,10 +126,32 @@ def _decision(facts: Facts) -> dict[str, str]:
     return {"names": ", ".join(facts.subject.others), "reason": facts.subject.reason}
 
 
+def _while_it_waits(facts: Facts) -> timedelta:
+    table = facts.subject
+    return timedelta(days=1) if is_slow(table.move_seconds) or table.starts_at else _SOON
+
+
+def _for_a_turn(facts: Facts) -> timedelta:
+    return max(_SOON, timedelta(seconds=facts.subject.move_seconds))
+
+
+def _unless_a_move_is_pushed(facts: Facts) -> timedelta | None:
+    """The push for a slow game's first move follows at once, and says the same."""
+    if is_slow(facts.subject.move_seconds) and choices.wants_push(facts.reader, "your_move"):
+        return None
+    return _for_a_turn(facts)
+
+
+def _your_moves(count: int) -> str:
+    text = ngettext("It is your move in %(count)d game.", "It is your move in %(count)d games.", count)
+    return text % {"count": count}
+
+
 kinds.register_subject("table", _tables)
 kinds.register(
     Kind(
         name="invitation",
+        push_for=_while_it_waits,
         label=gettext_lazy("An invitation to a table"),
         text=_invitation,
         url=_table_url,
@@ -151,6 +178,7 @@ kinds.register(
 kinds.register(
     Kind(
         name="table_called",
+        push_for=_SOON,
         label=gettext_lazy("A table is waiting for you"),
         text=_called,
         url=_table_url,
@@ -185,6 +213,7 @@ kinds.register(
 kinds.register(
     Kind(
         name="table_ready",
+        push_for=_unless_a_move_is_pushed,
         label=gettext_lazy("Your table is ready"),
         text=_ready,
         url=_table_url,
@@ -206,6 +235,8 @@ kinds.register(
         read_on_arrival=True,
         still_true=_is_waited_for,
         wants_mail=lambda user: user.remind_by_email,
+        push_for=_for_a_turn,
+        several=_your_moves,
     )
 )
 kinds.register(

@@ -1,1 +1,1 @@
-"""The inbox, and its delivery to open pages and by mail."""
+"""The inbox, and its delivery to open pages, by mail and by push."""

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.models import User
-from notifications.models import Notification
+from notifications.models import Notification, Subscription
 from punkbase.admin import FastAdmin
 
 
@@ -26,4 +26,20 @@ class NotificationAdmin(FastAdmin):
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: Notification | None = None) -> bool:
+        return False
+
+
+@admin.register(Subscription)
+class SubscriptionAdmin(FastAdmin):
+    """Leaves out the endpoint and the keys, with which a browser could be written to."""
+
+    list_display = fields = ("created_at", "user", "service", "last_sent_at", "paused_until", "error")
+    list_select_related = ("user",)
+    search_fields = ("=user__username",)
+    ordering = ("-id",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Subscription | None = None) -> bool:
         return False

@@ -42,9 +42,13 @@ class Kind:
     read_on_arrival: bool = False
     # Asked on reading and before sending. One that is no longer true is withdrawn for good.
     still_true: Callable[[Facts], bool] | None = None
-    # Whether this reader wants it by mail, if it is still unread after `delay`.
+    # Whether this reader wants it by mail, unless they have chosen. It goes if still unread after `delay`.
     wants_mail: Callable[[User], bool] | None = None
     delay: timedelta = timedelta(0)
+    # With this it is pushed, and readers choose push or mail for it. It says how long a push is of use.
+    push_for: timedelta | Callable[[Facts], timedelta | None] | None = None
+    # Words one push that stands for this many unread ones, and leads to the home page.
+    several: Callable[[int], str] | None = None
 
 
 # Takes a reader and some IDs. Gives, by ID, the objects that exist and that this reader may see.
@@ -52,6 +56,7 @@ Loader = Callable[[User, set[str]], Mapping[str, Any]]
 
 KINDS: dict[str, Kind] = {}
 LOADERS: dict[str, Loader] = {}
+WHOLES: dict[str, Callable[[Any], str]] = {}
 
 
 def register(kind: Kind) -> None:
@@ -59,6 +64,11 @@ def register(kind: Kind) -> None:
         raise ValueError(f"There is already a kind of notification named {kind.name}.")
 
 
-def register_subject(type_name: str, load: Loader) -> None:
-    """Notifications about `type_name:ID` are not shown, counted or sent while `load` leaves that ID out."""
+def register_subject(type_name: str, load: Loader, *, part_of: Callable[[Any], str] | None = None) -> None:
+    """Notifications about `type_name:ID` are not shown, counted or sent while `load` leaves that ID out.
+
+    `part_of` names another subject whose changes stand for this one's, as a club's do for its results.
+    """
     LOADERS[type_name] = load
+    if part_of:
+        WHOLES[type_name] = part_of

@@ -17,11 +17,18 @@ from punkbase.bus import Bus
 # A crowd that is told at once takes turns, so that its queries hold up no move.
 TURN_SECONDS, _LOOKED_AT_A_TURN, _WORDED_A_TURN = 0.1, 50, 5
 _MOST_LISTED = 20
+# A large tournament changes all the time, so looking for stale news gets only one idle turn in so many.
+_TURNS_A_RECHECK = 3
 
 
 class _Page(NamedTuple):
     language: str
     send: Callable[[str], None]
+
+
+class _Message(NamedTuple):
+    text: str
+    subjects: set[str]
 
 
 class Inboxes:
@@ -32,6 +39,10 @@ class Inboxes:
         self._pages: defaultdict[int, set[_Page]] = defaultdict(set)  # by user
         self._owed: dict[int, None] = {}  # users, in order of waiting
         self._heard_everything = True
+        self._subjects: dict[int, set[str]] = {}  # of what is unread, for users who have any
+        self._changed: set[str] = set()
+        self._doubted: dict[int, None] = {}
+        self._idle_turns = 0
 
     @contextmanager
     def watch(self, user_id: int, language: str, send: Callable[[str], None]) -> Iterator[None]:
@@ -44,22 +55,38 @@ class Inboxes:
             self._pages[user_id].discard(page)
             if not self._pages[user_id]:
                 del self._pages[user_id]
-                self._owed.pop(user_id, None)
+                for waiting in (self._owed, self._doubted):
+                    waiting.pop(user_id, None)
+                self._subjects.pop(user_id, None)
 
     def hear(self, message: dict[str, Any]) -> None:
         self._owed.update(dict.fromkeys(user_id for user_id in message["users"] if user_id in self._pages))
+        if "subject" in message:
+            self._changed.add(message["subject"])
+
+    def _recheck(self) -> None:
+        self._idle_turns += 1
+        if self._idle_turns % _TURNS_A_RECHECK:
+            return
+        if changed := self._changed:
+            self._changed = set()
+            self._doubted |= {user_id: None for user_id, shown in self._subjects.items() if shown & changed}
+        for user_id in list(islice(self._doubted, _WORDED_A_TURN)):
+            self._owed[user_id] = self._doubted.pop(user_id)
 
     async def take_turn(self) -> None:
         if self._bus.connected and not self._heard_everything:
             # Redis is back, and any inbox may have changed while it was away.
             self._owed.update(dict.fromkeys(self._pages))
         self._heard_everything = self._bus.connected
+        if not self._owed:
+            self._recheck()
         if not (user_ids := list(islice(self._owed, _LOOKED_AT_A_TURN))):
             return
         for user_id in user_ids:
             del self._owed[user_id]
         languages = {user_id: {page.language for page in self._pages[user_id]} for user_id in user_ids}
-        messages: dict[int, dict[str, str]] = {}
+        messages: dict[int, dict[str, _Message]] = {}
         try:
             messages = await self._run(partial(_messages, languages))
         finally:
@@ -67,11 +94,14 @@ class Inboxes:
             self._owed = {**dict.fromkeys(left), **self._owed}
         for user_id, texts in messages.items():
             for page in self._pages.get(user_id, ()):
-                if page.language in texts:
-                    page.send(texts[page.language])
+                if message := texts.get(page.language):
+                    page.send(message.text)
+                    self._subjects.pop(user_id, None)
+                    if message.subjects:
+                        self._subjects[user_id] = message.subjects
 
 
-def _messages(languages: dict[int, set[str]]) -> dict[int, dict[str, str]]:
+def _messages(languages: dict[int, set[str]]) -> dict[int, dict[str, _Message]]:
     """By user and language: for all who have nothing unread, which takes one query, and a few others."""
     readers = inbox.with_unread(list(languages))
     later = [user_id for user_id in languages if user_id in readers][_WORDED_A_TURN:]
@@ -81,7 +111,7 @@ def _messages(languages: dict[int, set[str]]) -> dict[int, dict[str, str]]:
     }
 
 
-def _message(reader: User | None, language: str) -> str:
+def _message(reader: User | None, language: str) -> _Message:
     with speaking_to(reader, language):
         unread = inbox.unread(reader) if reader else []
         latest = [
@@ -96,4 +126,5 @@ def _message(reader: User | None, language: str) -> str:
             for notice in unread[:_MOST_LISTED]
         ]
     message = {"type": "notifications", "unread": len(unread), "latest": latest}
-    return orjson.dumps(message, option=orjson.OPT_UTC_Z).decode()
+    text = orjson.dumps(message, option=orjson.OPT_UTC_Z).decode()
+    return _Message(text, {notice.changes_with for notice in unread} - {""})

@@ -49,3 +49,73 @@ class Notification(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject}".strip()
+
+
+class Choice(models.Model):
+    """How a player wants one kind. Without a row, or where a field is empty, the kind's default holds."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=40)
+    push = models.BooleanField(default=True)
+    mail = models.BooleanField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["user", "kind"], name="one_choice_a_kind"),)
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class PushKey(models.Model):
+    """The one key that signs the site's pushes. Every subscription is tied to it, so it never changes."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    private_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "push key"
+
+
+class Subscription(models.Model):
+    """A browser that takes pushes for as long as the sign-in that asked for them lasts."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="push_subscriptions", verbose_name=_("user")
+    )
+    endpoint = models.CharField(max_length=2000, unique=True)
+    # The allowed origin that the endpoint matched, which may have a wildcard.
+    service = models.CharField(_("push service"), max_length=300)
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=30)
+
+    # The sign-in is a token, or else a session under one password.
+    token = models.ForeignKey("accounts.Token", models.CASCADE, null=True, blank=True, related_name="+")
+    session_key = models.CharField(max_length=40, blank=True)
+    auth_hash = models.CharField(max_length=128, blank=True)
+
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    last_sent_at = models.DateTimeField(_("last push"), null=True, blank=True)
+    paused_until = models.DateTimeField(_("paused until"), null=True, blank=True)
+    error = models.CharField(_("last error"), max_length=300, blank=True)
+
+    class Meta:
+        verbose_name = _("push subscription")
+        verbose_name_plural = _("push subscriptions")
+
+    def __str__(self) -> str:
+        return f"{self.service} {self.pk}"
+
+
+class Push(models.Model):
+    """A notification that is owed to a subscription. It is worded at each attempt, and deleted after."""
+
+    # Without constraints, so that a game's start can't fail because a browser has just unsubscribed.
+    subscription = models.ForeignKey(Subscription, models.DO_NOTHING, db_constraint=False, related_name="+")
+    notification = models.ForeignKey(
+        Notification, models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
+    )
+    due_at = models.DateTimeField(db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"push {self.pk}"

@@ -1,6 +1,7 @@
 """Reads settings from the environment. An empty variable counts as unset, and a bad one is named."""
 
 import os
+import re
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -54,7 +55,22 @@ def choice(name: str, default: str, choices: tuple[str, ...]) -> str:
 
 
 def origin(name: str, default: str) -> str:
-    value = text(name, default).rstrip("/")
+    return _origin(name, text(name, default))
+
+
+def origins(name: str) -> list[str]:
+    return [_origin(name, word) for word in words(name)]
+
+
+def contact(name: str) -> str:
+    value = text(name, "")
+    if value and not re.fullmatch(r"(mailto:[^@\s]+@|https://)[\w-]+\.\S+", value):
+        raise ImproperlyConfigured(f"{name} must look like mailto:you@example.org or https://example.org.")
+    return value
+
+
+def _origin(name: str, value: str) -> str:
+    value = value.rstrip("/")
     try:
         parts = urlsplit(value)
         is_origin = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

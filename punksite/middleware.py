@@ -1,7 +1,7 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -11,6 +11,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils.cache import add_never_cache_headers
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from punksite import static_files
 from punksite.health import healthz
 from punksite.metrics import metrics
 
@@ -66,6 +67,20 @@ class CompressionMiddleware(GZipMiddleware):
 
 class StaticFilesMiddleware(WhiteNoiseMiddleware):
     """Sends each file whole: under ASGI, Django would gather WhiteNoise's stream anyway, with a warning."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not (asked := static_files.VERSIONED.fullmatch(request.path_info)):
+            return cast(HttpResponseBase, super().__call__(request))
+        request.path_info = f"{settings.STATIC_URL}{asked[2]}"
+        response: HttpResponseBase = super().__call__(request)
+        # A page from before an upgrade gets the new file, which must not be kept as the old one.
+        if asked[1] == static_files.version() and response.status_code in (200, 304):
+            response["Cache-Control"] = "public, max-age=31536000, immutable"
+        return response
+
+    def immutable_file_test(self, path: str, url: str) -> bool:
+        """WhiteNoise looks for a hash in the file's name, and ours is in the folder's."""
+        return False
 
     @staticmethod
     def serve(static_file: Any, request: HttpRequest) -> HttpResponse:

@@ -38,6 +38,9 @@ if PUNK_MAIL:
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.text("PUNK_MAIL_FROM", f"Punk <punk@{_host}>")
 
+PUNK_PUSH_SERVICES = env.origins("PUNK_PUSH_SERVICES")
+PUNK_PUSH_SUBJECT = env.contact("PUNK_PUSH_SUBJECT")
+
 INSTALLED_APPS = [
     *APPS,
     "punkbase.host",
@@ -166,6 +169,11 @@ TIME_ZONE = "UTC"
 STATIC_URL = "/static/"
 # Served straight from the apps, so there is nothing to collect and no state in a web process.
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0  # for an address without the present version
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "punksite.static_files.VersionedStorage"},
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -9,6 +9,7 @@ from django.views.i18n import JavaScriptCatalog
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from punkbase.api import no_such_route
+from punksite import home_screen
 from punksite.layers import APPS
 from punksite.schema import Schema
 
@@ -24,6 +25,9 @@ def _routes(prefix: str, module: str) -> list[URLResolver]:
 
 urlpatterns = [
     path("favicon.ico", lambda request: redirect(static("site/img/favicon.svg"))),
+    path("manifest.webmanifest", home_screen.manifest, name="manifest"),
+    path("service-worker.js", home_screen.service_worker, name="service-worker"),
+    path("offline/", home_screen.offline, name="offline"),
     path("admin/", admin.site.urls),
     path("api/schema/", Schema.as_view(), name="api-schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),

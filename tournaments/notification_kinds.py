@@ -1,7 +1,7 @@
 """What tournaments tell their players."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import OuterRef, Q, Subquery
@@ -19,6 +19,7 @@ from tournaments.models import Announcement, Entry, Format
 from tournaments.services.access import visible
 
 _QUOTED_LETTERS = 200
+_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def _tournaments(reader: User, ids: set[str]) -> dict[str, Any]:
@@ -113,6 +114,7 @@ _register(
     lambda facts: _("The site was down, so play in %(name)s is put off until %(time)s."),
     still_true=_is_on,
     wants_mail=_if_reminded,
+    push_for=_DAY,
 )
 _register(
     "check_in",
@@ -121,6 +123,7 @@ _register(
     action=gettext_lazy("Check in"),
     still_true=lambda facts: facts.subject.check_in_open and facts.subject.own_check_in is False,
     wants_mail=_if_reminded,
+    push_for=_HOUR,
 )
 _register(
     "absent",
@@ -129,6 +132,7 @@ _register(
     action=gettext_lazy("Return to play"),
     still_true=lambda facts: _is_on(facts) and facts.subject.own_status == Entry.Status.ABSENT,
     wants_mail=_if_reminded,
+    push_for=_DAY,
 )
 _register(
     "announcement",
@@ -143,6 +147,7 @@ _register(
     _moved,
     still_true=_is_on,
     wants_mail=_if_reminded,
+    push_for=_DAY,
 )
 _register(
     "cancelled",
@@ -150,6 +155,7 @@ _register(
     lambda facts: _("%(name)s was cancelled. %(cause)s"),
     read_on_arrival=True,
     wants_mail=_if_reminded,
+    push_for=_DAY,
 )
 _register(
     "paused",
@@ -175,6 +181,7 @@ _register(
     gettext_lazy("Your table in a room"),
     lambda facts: _("Round %(round)d of %(name)s: you are at table %(table)d."),
     still_true=lambda facts: _is_on(facts) and facts.subject.round == facts.data["round"],
+    push_for=_HOUR,
     read_on_arrival=True,
 )
 _register(
@@ -192,5 +199,6 @@ kinds.register(
         text=lambda facts: _("%(name)s was called off and deleted.") % facts.data,
         url=lambda facts: "/tournaments/",
         wants_mail=_if_reminded,
+        push_for=_DAY,
     )
 )

@@ -8,6 +8,7 @@ from clubs import limits
 from clubs.models import Club, Member
 from clubs.services import access
 from clubs.services.locks import lock_club
+from notifications.services.sending import recheck
 from punkbase import broadcast
 
 
@@ -18,4 +19,5 @@ def changing(club: Club, user: User, *, organiser: bool = True) -> Iterator[tupl
     with transaction.atomic():
         club = lock_club(club)
         broadcast.nudge(club.topic)
+        recheck(club.topic)
         yield club, (access.require_organiser if organiser else access.require_member)(club, user)

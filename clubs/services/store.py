@@ -9,6 +9,7 @@ from django.utils import timezone
 from clubs import limits, signals
 from clubs.models import Club, Member, Result, ResultSeat, ResultVersion
 from games.results import Outcome
+from notifications.services.sending import recheck
 from punkbase import broadcast
 
 Status = Result.Status
@@ -107,6 +108,7 @@ def changed(club: Club, since: datetime | None = None) -> None:
     if since is not None:
         signals.results_changed.send(Club, club=club, since=since)
     broadcast.nudge(club.topic)
+    recheck(club.topic)
 
 
 def _seats(result: Result, outcome: Outcome[int]) -> list[ResultSeat]:

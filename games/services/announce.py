@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from games.running import Laid, Running
+from notifications.services.sending import recheck
 from punkbase import broadcast, redis
 
 
@@ -30,6 +31,7 @@ def resolved(table_id: str, running: Running) -> None:
 def changed(table_id: str) -> None:
     """The seats or the status changed: read the table again."""
     broadcast.publish(table_channel(table_id), {"type": "changed"})
+    recheck(f"table:{table_id}")
 
 
 def seated(table_id: str, user_ids: Iterable[int]) -> None:

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Seat, Table
 from games.pace import LONGEST_FAST_CLOCK
+from notifications.services.push import subscriptions
 from notifications.services.sending import notify
 from punkbase import batches
 
 # Someone who is at the table moves sooner than this, and gets no reminder.
 _QUIET = timedelta(minutes=10)
+# A push comes as the turn begins, unless the table's open page has marked it read.
+_QUIET_BEFORE_PUSH = timedelta(seconds=3)
 _HUMAN = (Seat.Kind.PERSON, Seat.Kind.GUEST)
 
 
@@ -32,11 +35,19 @@ def tell_last_player(table_id: str, position: int) -> None:
 
 def remind() -> None:
     """Reminds a seat at most once in a turn."""
+    _remind(Seat.objects.all(), _QUIET)
+
+
+def remind_by_push() -> None:
+    _remind(Seat.objects.filter(subscriptions.reach("user", "your_move")), _QUIET_BEFORE_PUSH)
+
+
+def _remind(among: QuerySet[Seat], quiet: timedelta) -> None:
     seats = (
-        Seat.objects.filter(active=True, kind__in=_HUMAN, user__is_active=True)
+        among.filter(active=True, kind__in=_HUMAN, user__is_active=True)
         .filter(
             table__move_seconds__gt=LONGEST_FAST_CLOCK,
-            table__live__clock_starts_at__lt=timezone.now() - _QUIET,
+            table__live__clock_starts_at__lt=timezone.now() - quiet,
         )
         .annotate(
             turn=F("table__live__turn"), waited_for=F("table__live__waiting").bitrightshift(F("position")) % 2
@@ -47,4 +58,12 @@ def remind() -> None:
         with transaction.atomic():
             if Seat.objects.filter(pk=seat.pk, reminded_turn__lt=seat.turn).update(reminded_turn=seat.turn):
                 subject, data = f"table:{seat.table_id}", {"turn": seat.turn}
-                notify([seat.user_id], "your_move", subject=subject, key=seat.turn, data=data, replace=True)
+                notify(
+                    [seat.user_id],
+                    "your_move",
+                    subject=subject,
+                    key=seat.turn,
+                    data=data,
+                    replace=True,
+                    mail_after=_QUIET - quiet,
+                )

@@ -8,8 +8,10 @@ from datetime import UTC, datetime
 from django.db import transaction
 
 from games.models import Seat, Table
+from games.pace import is_slow
 from games.running import Running
 from games.services import announce, endings, reminders, store
+from notifications.services.sending import recheck
 from punkbase import broadcast, jobs
 from punkbase.tasks import enqueue
 
@@ -77,6 +79,8 @@ def _tell(change: store.Change) -> None:
     else:
         for turn, seat, laid in running.new_moves:
             announce.moved(table_id, turn, seat, laid)
+    if is_slow(running.move_seconds):
+        recheck(f"table:{table_id}")
     if change.moved_on:
         wake_bots(table_id, running)
 

@@ -1,4 +1,4 @@
-"""Sending a notification on to a reader who has not seen it on the site."""
+"""Mailing a notification to a reader who has not seen it on the site."""
 
 from django.conf import settings
 from django.db import transaction
@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from notifications.kinds import KINDS
 from notifications.models import Notification
+from notifications.services import choices
 from notifications.services.wording import speaking_to, word
 from punkbase import batches, locks
 from punkbase.mail import outbox
@@ -37,7 +38,7 @@ def _deliver(row: Notification) -> None:
 
 def _wanted_by_mail(row: Notification) -> bool:
     kind, reader = KINDS.get(row.kind), row.user
-    return bool(settings.PUNK_MAIL and reader.email and kind and kind.wants_mail and kind.wants_mail(reader))
+    return bool(settings.PUNK_MAIL and reader.email and kind and choices.wants_mail(reader, kind))
 
 
 def write_mail(mail: Mail) -> Letter | None:

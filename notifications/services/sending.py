@@ -1,6 +1,7 @@
 """Writing and withdrawing notifications. Call these in the transaction that gives the cause."""
 
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from typing import Any
 
 import orjson
@@ -18,12 +19,24 @@ CHANNEL = "inboxes"
 
 Readers = User | int | Iterable[User | int | None]
 
+# A page that is looking at the subject has this long to mark it read, before it is pushed.
+_PUSH_AFTER = timedelta(seconds=2)
+
 _INSERT = """
-INSERT INTO notifications_notification
-    (user_id, kind, subject, key, data, people, created_at, withdrawn, deliver_at)
-SELECT id, %(kind)s, %(subject)s, %(key)s, %(data)s::jsonb, %(people)s::jsonb, %(now)s, false, %(deliver_at)s
-FROM accounts_user WHERE id = ANY(%(users)s::bigint[]) AND closed_at IS NULL ORDER BY id
-ON CONFLICT DO NOTHING RETURNING user_id
+WITH told AS (
+    INSERT INTO notifications_notification
+        (user_id, kind, subject, key, data, people, created_at, withdrawn, deliver_at)
+    SELECT id, %(kind)s, %(subject)s, %(key)s, %(data)s::jsonb, %(people)s::jsonb, %(now)s, false,
+        CASE WHEN email <> '' THEN %(deliver_at)s::timestamptz END
+    FROM accounts_user WHERE id = ANY(%(users)s::bigint[]) AND closed_at IS NULL ORDER BY id
+    ON CONFLICT DO NOTHING RETURNING id, user_id
+), pushes AS (
+    INSERT INTO notifications_push (subscription_id, notification_id, due_at, attempts)
+    SELECT browser.id, told.id, %(push_at)s::timestamptz, 0
+    FROM told JOIN notifications_subscription browser USING (user_id)
+    WHERE %(push_at)s::timestamptz IS NOT NULL
+)
+SELECT user_id FROM told
 """
 
 
@@ -36,6 +49,7 @@ def notify(
     data: Mapping[str, Any] | None = None,
     people: Mapping[str, User | int] | None = None,
     replace: bool = False,
+    mail_after: timedelta = timedelta(0),
 ) -> list[int]:
     """Tells one player or thousands, in one statement. Gives the ids of those who had not been told.
 
@@ -45,6 +59,7 @@ def notify(
     """
     registered, now = KINDS[kind], timezone.now()
     key = short_id() if key is None else str(key)
+    may_be_mailed = registered.wants_mail or registered.push_for
     values = {
         "users": _ids(readers),
         "kind": kind,
@@ -53,7 +68,8 @@ def notify(
         "data": orjson.dumps(dict(data or {})).decode(),
         "people": orjson.dumps({role: _ids(user)[0] for role, user in (people or {}).items()}).decode(),
         "now": now,
-        "deliver_at": now + registered.delay if registered.wants_mail else None,
+        "deliver_at": now + registered.delay + mail_after if may_be_mailed else None,
+        "push_at": now + _PUSH_AFTER if registered.push_for else None,
     }
     if not values["users"]:
         return []
@@ -86,6 +102,11 @@ def inboxes_changed(readers: Readers) -> None:
     """Has these players' open pages count again, as after a change in what they may see."""
     if user_ids := _ids(readers):
         broadcast.publish(CHANNEL, {"users": user_ids})
+
+
+def recheck(subject: str) -> None:
+    """`subject` has changed, so open pages that show news of it ask whether that is still true."""
+    broadcast.publish(CHANNEL, {"users": [], "subject": subject})
 
 
 def _ids(readers: Readers) -> list[int]:

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.zones import zone_names
-from notifications.kinds import KINDS, LOADERS, Facts, Kind
+from notifications.kinds import KINDS, LOADERS, WHOLES, Facts, Kind
 from notifications.models import Notification
-from notifications.services.sending import withdraw_rows
+from notifications.services.sending import inboxes_changed, withdraw_rows
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +29,16 @@ class Notice:
     created_at: datetime
     read: bool
     urgent: bool
+    subject: str
+    facts: Facts
     accept: str | None = None
     decline: str | None = None
+
+    @property
+    def changes_with(self) -> str:
+        """The subject whose `recheck` may mean that this has gone stale."""
+        whole = WHOLES.get(self.subject.partition(":")[0])
+        return whole(self.facts.subject) if whole else self.subject
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -77,10 +85,22 @@ def word(reader: User, notifications: Iterable[Notification]) -> list[Notice]:
             log.exception("Notification %s could not be worded", row.pk)
             continue
         notices.append(
-            Notice(row.pk, kind, text, url, row.created_at, row.read_at is not None, urgent, *answers)
+            Notice(
+                row.pk,
+                kind,
+                text,
+                url,
+                row.created_at,
+                row.read_at is not None,
+                urgent,
+                row.subject,
+                facts,
+                *answers,
+            )
         )
     if stale:
         withdraw_rows(Notification.objects.filter(pk__in=stale))
+        inboxes_changed(reader)
     return notices
 
 

@@ -31,10 +31,11 @@ PLAYER_PAGES = """
     {upcoming} {upcoming}edit/ {upcoming}organise/
     /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
+    /notifications/settings/
 """
 ADMIN_PAGES = """
     /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/
-    /admin/accounts/report/
+    /admin/accounts/report/ /admin/notifications/subscription/
     /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
     /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
     /admin/tournaments/schedule/ /admin/tournaments/schedule/add/

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.services.locks import lock_user
+from notifications.services.sending import recheck
 from punkbase import broadcast, jobs, locks, throttle
 from punkbase.errors import Conflict, Invalid
 from punkbase.ids import is_short_id
@@ -51,6 +52,7 @@ def store(tournament: Tournament) -> None:
     tournament.due_at = earliest(tournament.due_at, tournament.standings_due_at)
     tournament.save()
     broadcast.nudge(tournament.topic)
+    recheck(tournament.topic)
     if tournament.club_id and tournament.over:
         # For its seasons' tables.
         broadcast.nudge(f"club:{tournament.club_id}")

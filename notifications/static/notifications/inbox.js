@@ -5,11 +5,13 @@ import { el, setText, toast } from "../site/js/dom.js";
 import { recall, remember } from "../site/js/storage.js";
 import { serverNow } from "../site/js/time.js";
 import { keepUnsaved } from "../site/js/unsaved.js";
+import { closePushesExcept } from "./push.js";
 import { answerButtons } from "./answers.js";
 
 /**
  * @typedef {object} Notice
  * @property {number} id
+ * @property {string} kind
  * @property {string} text
  * @property {string} url
  * @property {string} action
@@ -42,6 +44,7 @@ export function showUnread(message) {
   const badge = document.getElementById("unread");
   if (badge) setText(badge, message.unread > 99 ? "99+" : message.unread || "");
   latest = message.latest;
+  if (latest.length === message.unread) closePushesExcept(latest).catch(() => {});
   if (list) addToList(list, message.unread);
   else showToasts();
   reportRead();

@@ -1,0 +1,1 @@
+"""Web Push: subscriptions, messages, and the queue that sends them."""

@@ -1,0 +1,338 @@
+import pytest
+import time_machine
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Token, User
+from accounts.services.export import export
+from accounts.services.preferences import set_preferences
+from accounts.signals import account_closing
+from notifications.models import Choice, Push, Subscription
+from notifications.services import choices, inbox
+from notifications.services.push import protocol, queue, subscriptions
+from punkbase.host import site
+from punkbase.host.models import SiteSettings
+from tests import factories as make
+from tests.push_service import SUBJECT, PushService
+
+pytestmark = pytest.mark.django_db
+
+ROUTE, DAY = "/api/v1/notifications/push/", 86_400
+
+
+@pytest.fixture
+def service(settings):
+    with PushService() as service:
+        settings.PUNK_PUSH_SERVICES, settings.PUNK_PUSH_SUBJECT = [service.url], SUBJECT
+        yield service
+
+
+@pytest.fixture
+def later(worker):
+    """Moves the clock on, and does what the workers would."""
+    with time_machine.travel(timezone.now()) as clock:
+
+        def later(seconds=10):
+            clock.shift(seconds)
+            worker.run("games.remind_by_push")
+            clock.shift(3)
+            worker.run("notifications.push")
+
+        yield later
+
+
+def subscribe(service, user, device=None, browser=None):
+    device = device or service.device()
+    device.browser = browser or Client()
+    device.browser.force_login(user)
+    answer = device.browser.post(ROUTE, device.subscription, "application/json")
+    assert answer.status_code == 201, answer.content
+    return device
+
+
+def slow_game(*players):
+    return make.table([*players, make.user()], move_seconds=DAY)
+
+
+def bodies(device):
+    return [push.message["body"] for push in device.pushes]
+
+
+def test_a_slow_turn_is_one_signed_push_in_the_readers_language_and_holds_no_card(service, later):
+    ana, bo = make.user("Ana", language="sr-latn"), make.user("Bo")
+    device = subscribe(service, ana)
+    table = make.table([ana, bo], move_seconds=DAY)
+    make.move(table, make.seated(table).index(bo))
+    later(), later()
+
+    [push] = device.pushes
+    [notice] = [each for each in inbox.rows(ana) if each.kind == "your_move"]
+    assert push.message == {
+        "id": notice.pk,
+        "kind": "your_move",
+        "title": "Punk",
+        "body": push.message["body"],
+        "url": f"/tables/{table.pk}/",
+        "tag": "your_move",
+        "lang": "sr-latn",
+    }
+    assert "Bo" in push.message["body"] and "your move" not in push.message["body"]
+    assert push.site_key == device.browser.get(ROUTE).json()["public_key"]
+    assert push.claims["sub"] == SUBJECT and push.headers["Urgency"] == "normal"
+    assert DAY - 60 < int(push.headers["TTL"]) <= DAY
+
+
+def test_turns_in_several_games_make_one_notice_that_replaces_the_last(service, later):
+    device = subscribe(service, ana := make.user())
+    slow_game(ana), slow_game(ana)
+    later()
+    slow_game(ana)
+    later()
+
+    assert bodies(device) == ["It is your move in 2 games.", "It is your move in 3 games."]
+    assert len({(push.headers["Topic"], push.message["tag"]) for push in device.pushes}) == 1
+    assert not Push.objects.exists()
+
+
+def test_a_fast_table_is_urgent_and_soon_too_late(service, later):
+    ana, bo = make.users(2)
+    prompt, late = subscribe(service, ana), subscribe(service, bo)
+    late.answers.append((503, {"Retry-After": "1000"}))
+    make.table([ana, bo])
+    later(), later(1000)
+
+    assert [(push.message["kind"], push.headers["Urgency"]) for push in prompt.pushes] == [
+        ("table_ready", "high")
+    ]
+    assert late.requests == 1 and not Push.objects.exists()
+
+
+@pytest.mark.parametrize("overtaken_by", ["move", "reading", "choice"])
+def test_a_push_that_is_overtaken_is_not_sent(service, later, overtaken_by):
+    device = subscribe(service, ana := make.user())
+    device.answers.append((500, {}))
+    table = slow_game(ana)
+    later()
+    {
+        "move": lambda: make.move(table, make.seated(table).index(ana)),
+        "reading": lambda: inbox.mark_read(ana),
+        "choice": lambda: choices.choose(ana, {"your_move": {"push": False}}),
+    }[overtaken_by]()
+    later(60)
+
+    assert (device.requests, device.pushes, Push.objects.count()) == (1, [], 0)
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_a_subscription_that_is_gone_is_dropped(service, later, status):
+    gone, kept = (subscribe(service, user) for user in [make.user()] * 2)
+    gone.answers.append((status, {}))
+    slow_game(Subscription.objects.first().user)
+    later()
+
+    assert Subscription.objects.get().endpoint == kept.subscription["endpoint"] and kept.pushes
+
+
+def test_too_many_requests_holds_back_that_browser_for_as_long_as_it_says(service, later):
+    ana, bo = make.users(2)
+    slowed, other = subscribe(service, ana), subscribe(service, bo)
+    slowed.answers.append((429, {"Retry-After": "600"}))
+    slow_game(ana)
+    later()
+    slow_game(ana, bo)
+    later(500)
+    assert (slowed.requests, len(other.pushes)) == (1, 1)
+
+    later(100)
+    assert bodies(slowed) == ["It is your move in 2 games."]
+
+
+def test_a_service_that_slows_several_players_is_left_alone(service, later):
+    *crowd, last = make.users(4)
+    for user in crowd:
+        subscribe(service, user).answers.append((429, {"Retry-After": "600"}))
+    device = subscribe(service, last)
+    slow_game(*crowd)
+    later()
+    slow_game(last)
+    later()
+    assert device.requests == 0
+
+    later(600)
+    assert len(device.pushes) == 1
+
+
+def test_a_redirect_is_not_followed(service, later):
+    device, elsewhere = subscribe(service, ana := make.user()), service.device()
+    device.answers.append((307, {"Location": elsewhere.subscription["endpoint"]}))
+    slow_game(ana)
+    later(), later(60)
+
+    assert (device.requests, elsewhere.requests, Subscription.objects.get().error) == (1, 0, "307")
+
+
+def test_a_slow_service_holds_up_neither_the_worker_nor_another_service(
+    service, later, settings, monkeypatch
+):
+    monkeypatch.setattr(queue, "RUN_SECONDS", 1)
+    with PushService() as slow:
+        settings.PUNK_PUSH_SERVICES = [service.url, slow.url]
+        ana = make.user()
+        stuck = [subscribe(slow, ana) for _ in range(protocol.AT_ONCE + 2)]
+        device = subscribe(service, ana)
+        slow.answering.clear()
+        slow_game(ana)
+        for _ in range(5):
+            if not device.pushes:
+                later(1 if Push.objects.exists() else 10)
+        assert device.pushes and not any(each.pushes for each in stuck)
+
+        slow.answering.set()
+        monkeypatch.setattr(queue, "RUN_SECONDS", 20)
+        later(0)
+        assert [len(each.pushes) for each in stuck] == [1] * len(stuck)
+
+
+@pytest.mark.parametrize("ending", ["sign_out", "expiry", "password", "suspension", "delisting"])
+def test_a_browser_gets_nothing_once_its_sign_in_or_its_service_has_gone(service, later, settings, ending):
+    device = subscribe(service, ana := make.user())
+    make.table([ana, make.user()])
+    account = User.objects.filter(pk=ana.pk)
+    {
+        "sign_out": lambda: device.browser.post("/accounts/sign-out/"),
+        "expiry": lambda: Session.objects.update(expire_date=timezone.now()),
+        "password": lambda: account.update(password="another"),
+        "suspension": lambda: account.update(is_active=False),
+        "delisting": settings.PUNK_PUSH_SERVICES.clear,
+    }[ending]()
+    later()
+
+    assert device.requests == 0 and not Push.objects.exists()
+
+
+def test_a_browser_that_changes_hands_gets_only_its_new_owners_news(service, later, worker):
+    ana, bo = make.users(2)
+    device = subscribe(service, ana)
+    make.table([ana, make.user()])
+    subscribe(service, bo, device, device.browser)
+    table = make.table([bo, make.user()])
+    later()
+    worker.run("notifications.clear_subscriptions")
+
+    assert [push.message["url"] for push in device.pushes] == [f"/tables/{table.pk}/"]
+    assert not Push.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "allowed"),
+    [
+        ("https://fcm.googleapis.com/fcm/send/a-b_c:APA91", True),
+        ("https://updates.push.services.mozilla.com/wpush/v2/gAAA", True),
+        ("https://web.push.apple.com/QGx", True),
+        ("https://wns2-db5p.notify.windows.com/w/?token=BQY%2bA%3d", True),
+        ("http://fcm.googleapis.com/a", False),
+        ("https://fcm.googleapis.com:8443/a", False),
+        ("https://fcm.googleapis.com.example.org/a", False),
+        ("https://fcm.googleapis.com@example.org/a", False),
+        ("https://example.org\\@web.push.apple.com/a", False),
+        ("https://example.org/.push.apple.com/a", False),
+        ("https://example.org#.push.apple.com/a", False),
+        ("https://notpush.apple.com/a", False),
+        ("https://fcm.googleapis.com/a\r\nHost: example.org", False),
+        ("https://fcm.googleapis.com/a\n", False),
+    ],
+)
+def test_only_known_services_are_allowed(endpoint, allowed):
+    assert bool(protocol.service_of(endpoint)) == allowed
+
+
+def test_subscribing_refuses_other_addresses_and_bad_keys_and_keeps_the_newest_ten(service):
+    client, good = make.api(ana := make.user()), service.device().subscription
+    for change, code in [
+        ({"endpoint": "https://example.org/push"}, "unknown_service"),
+        ({"keys": {**good["keys"], "p256dh": "B" + "A" * 86}}, "bad_keys"),
+        ({"keys": {**good["keys"], "auth": "short"}}, "bad_keys"),
+    ]:
+        assert client.post(ROUTE, good | change).json()["code"] == code
+    devices = [subscribe(service, ana) for _ in range(subscriptions.MOST_A_PLAYER + 1)]
+    assert {each.endpoint for each in Subscription.objects.all()} == {
+        each.subscription["endpoint"] for each in devices[1:]
+    }
+
+    newest = client.get(ROUTE).json()["subscriptions"][0]["id"]
+    make.api(make.user()).delete(f"{ROUTE}{newest}/")
+    assert Subscription.objects.filter(pk=newest).exists()
+    client.delete(f"{ROUTE}{newest}/")
+    assert not Subscription.objects.filter(pk=newest).exists()
+
+
+def test_a_subscription_made_with_a_token_ends_with_it(service, later):
+    device, ana = service.device(), make.user()
+    assert make.api(ana).post(ROUTE, device.subscription).status_code == 201
+    slow_game(ana)
+    later()
+    Token.objects.all().delete()
+
+    assert len(device.pushes) == 1 and not Subscription.objects.exists()
+
+
+def test_the_subject_is_a_real_address_or_push_is_off(service, settings):
+    settings.PUNK_PUSH_SUBJECT, settings.PUNK_URL = "", "https://localhost:8443"
+    client = make.api(make.user())
+    assert client.get(ROUTE).json()["public_key"] is None
+    assert client.post(ROUTE, service.device().subscription).json()["code"] == "push_off"
+
+    settings.PUNK_URL = "https://punk.example.org"
+    assert protocol.subject() == "https://punk.example.org"
+    site.remember(SiteSettings(contact="ana@example.org"))
+    assert protocol.subject() == "mailto:ana@example.org"
+
+
+def test_each_kind_goes_by_the_channels_chosen_for_it(service, later, worker, settings, mailoutbox):
+    settings.PUNK_MAIL = True
+    device = subscribe(service, ana := make.user(email="ana@example.org"))
+    wishes = [{"kind": "table_ready", "push": False, "mail": True}, {"kind": "your_move", "mail": True}]
+    client = make.api(ana)
+    assert client.patch("/api/v1/notifications/settings/", {"kinds": wishes}).status_code == 200
+    assert User.objects.get(pk=ana.pk).remind_by_email
+
+    def mailed(seconds):
+        later(seconds), worker.run("notifications.deliver"), worker.run("punkbase.send_mail")
+        return [mail.subject for mail in mailoutbox]
+
+    slow_game(ana)
+    assert mailed(10) == ["Punk: Your table is ready"]
+    assert [push.message["kind"] for push in device.pushes] == ["your_move"]
+    assert mailed(600)[1:] == ["Punk: Your move in a slow game"]
+
+    set_preferences(ana, remind_by_email=False)
+    listed = client.get("/api/v1/notifications/settings/").json()["kinds"]
+    assert [each["kind"] for each in listed if each["mail"]] == ["table_ready"]
+    named = {"invitation", "table_called", "tournament_check_in", "tournament_seated", "result_to_confirm"}
+    assert named <= {each["kind"] for each in listed if each["push"]}
+
+
+def test_the_page_saves_only_the_boxes_that_were_changed(client, settings):
+    settings.PUNK_MAIL = True
+    client.force_login(ana := make.user(email="ana@example.org"))
+    choices.choose(ana, {"invitation": {"push": False}})
+    old_page = {"invitation.push": "on", "invitation.push.was": "on", "table_ready.push.was": "on"}
+    client.post("/notifications/settings/", {**old_page, "your_move.mail": "on", "your_move.mail.was": "off"})
+
+    ana.refresh_from_db()
+    assert {row["kind"] for row in choices.of(ana) if not row["push"]} == {"invitation", "table_ready"}
+    assert [row["kind"] for row in choices.of(ana) if row["mail"]] == ["your_move"]
+
+
+def test_the_export_has_no_secret_and_closing_leaves_nothing(service):
+    device = subscribe(service, ana := make.user())
+    choices.choose(ana, {"invitation": {"push": False}})
+    exported = b"".join(export(ana)).decode()
+    assert service.url in exported and '"invitation"' in exported
+    assert device.subscription["endpoint"] not in exported
+
+    with transaction.atomic():
+        account_closing.send(User, user=ana)
+    assert not Subscription.objects.exists() and not Choice.objects.exists()
