@@ -60,7 +60,10 @@ def devtools_push(page, origin):
 
 
 def test_without_a_connection_any_page_gives_way_to_the_offline_page_and_comes_back(site, open_page, axe):
-    page = open_page("/rules/", phone=True, locale="sr-Latn", service_workers="allow", allow=["net::ERR"])
+    page = open_page("/offline/", phone=True, service_workers="allow", allow=["net::ERR"])
+    # Playwright's locale doesn't reach a worker's requests.
+    page.context.add_cookies([{"name": "django_language", "value": "sr-latn", "url": site.url}])
+    page.goto("/rules/")
     title = page.title()
     wait_for(lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"), 20, "the worker")
     page.reload()

@@ -115,8 +115,8 @@ def send(to: Subscription, message: Message, vapid: Vapid02, sender: str) -> Ans
         try:
             text = response.read(200, decode_content=False).decode(errors="replace")
         finally:
-            if not response.isclosed():
-                response.close()
+            # A short answer has given its connection back by now. A longer one is cut off.
+            response.close()
             response.release_conn()
     except HTTPError as error:
         # Its message would hold the endpoint, which is a secret.
