@@ -1,7 +1,7 @@
 """One fast clock at a time: the site seats nobody at a fast table while they are playing at another.
 
 A casual game against house bots alone keeps nobody else waiting, so it waits instead. Bot accounts can play
-any number of games at once.
+any number of games at once, and so can a program that sits down at several tables through the API.
 """
 
 from collections.abc import Collection, Iterable
@@ -36,16 +36,18 @@ def reserve(user_ids: Iterable[int]) -> None:
 
 
 def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int | None) -> list[Seat]:
-    """Frees the seats of those who began another fast game while `table` waited. Gives the other seats."""
+    """Frees the seats of those who are in another fast game as `table` starts. Gives the other seats."""
     if is_slow(table.move_seconds):
         return seats
     people = {seat.user_id for seat in seats if seat.user_id and seat.kind in _PEOPLE}
     reserve(people | {starter_id} if starter_id else people)
     if not _sit_elsewhere(people, table):
         return seats
-    # The one who starts it, and anyone who sat down in the middle of a game, chose to play both.
-    since = occupied(people - {starter_id}).filter(table__started_at__gt=table.created_at)
-    if gone := set(since.values_list("user", flat=True)):
+    # The one who starts it chose to play both. So did a program, unless a tournament has seated it since.
+    in_browser = Q(user__in=[seat.user_id for seat in seats if seat.in_browser])
+    seated_since = ~Q(table__event="") & Q(table__started_at__gt=table.created_at)
+    clashes = occupied(people - {starter_id}).filter(in_browser | seated_since)
+    if gone := set(clashes.values_list("user", flat=True)):
         table.seats.filter(user__in=gone).delete()
         notify(gone, "seat_given_up", key=table.id, data={"table": table.id, "key": table.link_key})
     return [seat for seat in seats if seat.user_id not in gone]

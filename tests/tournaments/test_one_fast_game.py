@@ -74,11 +74,34 @@ def test_a_game_against_house_bots_waits_until_the_other_is_over(worker):
     assert time_outs_after(700) == 1
 
 
-def test_a_table_that_fills_frees_the_seat_of_someone_who_has_begun_another_game():
+@pytest.mark.parametrize("sat_down_first", [True, False])
+def test_a_table_that_others_fill_frees_the_seat_of_someone_in_another_game(sat_down_first):
     me, friend = make.users(2)
+    mine = None if sat_down_first else make.table([make.user(), me])
     waiting = make.table([me], empty=1, private=True)
-    mine = make.table([make.user(), me])
+    browser(me).get(waiting.get_absolute_url())
+    mine = mine or make.table([make.user(), me])
     tables.join_table(waiting.id, friend, waiting.key)
     assert (tables_of(me), make.seated(waiting)) == ({mine}, [friend])
     assert any("seat was freed" in told for told in ev.told(me))
     assert quick_match(me, 2) == mine
+
+
+def test_a_program_plays_all_the_tables_that_it_opened_until_a_tournament_seats_it(worker):
+    me = make.user()
+    *wanted, last = (make.table([me], empty=1, slug="short") for _ in range(3))
+    for table in wanted:
+        tables.join_table(table.id, make.user())
+    assert tables_of(me) == set(wanted)
+    for table in wanted:
+        ev.finish(table)
+    event = ev.begin(ev.event([me, make.user()]), worker)
+    tables.join_table(last.id, make.user())
+    assert tables_of(me) == {*ev.playing(event)}
+
+
+def test_the_api_names_the_events_that_overlap():
+    me = make.user()
+    first, second = ev.event([me]), ev.event()
+    assert make.api(me).post(f"/api/v1/tournaments/{second.id}/join/").json()["overlaps"] == [first.id]
+    assert make.api().get(f"/api/v1/tournaments/{second.id}/").json()["overlaps"] == []

@@ -95,6 +95,9 @@ class TournamentDetail(APIView):
         values = read(requests.TournamentEditSerializer, request.data, partial=True)
         write_up = values.pop("write_up", None)
         seen = access.find(id, request.user)
+        if values.get("round_times") == seen.listed_round_times:
+            # Sending back what was read must not drop a knockout's spare times.
+            values["round_times"] = seen.round_times
         count = values.pop("rounds") if seen.in_room and seen.round and values.get("rounds") else None
         with transaction.atomic():
             if count:

@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from accounts.models import User
 from games.api.shapes import RulesSerializer
 from games.bots import LEVELS
 from games.models import Table
@@ -128,7 +129,7 @@ class VersusSerializer(s.Serializer[Any]):
 class TournamentSerializer(ListedTournamentSerializer):
     description = s.CharField(allow_blank=True, help_text="Markdown.")
     write_up = s.CharField(allow_blank=True, help_text="Markdown.")
-    round_times = s.ListField(child=InstantField())
+    round_times = s.ListField(child=InstantField(), source="listed_round_times")
     check_in_minutes = s.IntegerField()
     co_organisers = s.SerializerMethodField()
     rules = s.SerializerMethodField(help_text="For each table size, as frozen at the start.")
@@ -141,6 +142,13 @@ class TournamentSerializer(ListedTournamentSerializer):
     people_versus_bots = VersusSerializer(source="*")
     code = s.SerializerMethodField(help_text="The invitation code, for organisers only.")
     you = s.SerializerMethodField(help_text="The caller's entry.")
+    overlaps = s.SerializerMethodField(help_text="The caller's other fast events that may clash with it.")
+
+    def get_overlaps(self, tournament: Tournament) -> list[str]:
+        user = self.context["user"]
+        if tournament.over or not user.is_authenticated or user.kind == User.Kind.BOT:
+            return []
+        return [other.pk for other in entries.overlapping(tournament, user)]
 
     def get_co_organisers(self, tournament: Tournament) -> list[str]:
         if not _sees_accounts(self.context, tournament):

@@ -20,6 +20,8 @@ from tournaments.models.settings import ClubSettings, Format, validate_line, val
 # About what a game takes when nobody touches their time bank.
 _BRISK_GAME = timedelta(seconds=150)
 _USUAL_ROUNDS = 3
+# Each round of a knockout about halves the field.
+MOST_KNOCKOUT_ROUNDS = limits.MOST_ENTRANTS.bit_length()
 
 
 def new_key() -> str:
@@ -208,6 +210,12 @@ class Tournament(ClubSettings):
             )
             rounds = knockout_rounds(max(FEWEST_ENTRANTS, self.max_entrants or self.entrants), sizes)
         return [self.starts_at, *self.round_times][:rounds]
+
+    @property
+    def listed_round_times(self) -> list[datetime]:
+        """Without the spare times that an evenly spaced knockout keeps for a larger field."""
+        has_spares = self.format == Format.KNOCKOUT and len(self.round_times) == MOST_KNOCKOUT_ROUNDS - 1
+        return self.round_starts[1:] if has_spares else self.round_times
 
     def sittings(self) -> list[tuple[datetime, datetime]]:
         """From each of `round_starts` to about when play stops."""

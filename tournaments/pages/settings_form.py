@@ -18,6 +18,7 @@ from punkbase.stale import EditForm
 from tournaments import limits
 from tournaments.models import Format, Tournament
 from tournaments.models.settings import ClubSettings, Level
+from tournaments.models.tournaments import MOST_KNOCKOUT_ROUNDS
 from tournaments.services import editing
 
 _MODEL_FIELDS = (
@@ -29,8 +30,6 @@ _SIZES = (3, 4, 5, 6)
 _CLOCKS = (10, 15, 20, 30, 60, 300, 3600, 86400)
 _GAPS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
 _BOT_FIELDS = {f"bots_{level}": level for level in Level.values}
-# Each round of a knockout about halves the field.
-_MOST_KNOCKOUT_ROUNDS = limits.MOST_ENTRANTS.bit_length()
 # The form's fields that make up one setting.
 _PARTS = {"bots": tuple(_BOT_FIELDS), "round_times": ("round_gap", "round_times")}
 
@@ -164,7 +163,7 @@ def _spaced(start: datetime, gap: timedelta, rounds: int | None) -> list[datetim
     # Days and weeks keep the local time when the clocks change; hours are real hours.
     start = timezone.localtime(start, None if gap.days else timezone.get_fixed_timezone(0))
     return [
-        start + gap * later for later in range(1, min(rounds or _MOST_KNOCKOUT_ROUNDS, limits.MOST_ROUNDS))
+        start + gap * later for later in range(1, min(rounds or MOST_KNOCKOUT_ROUNDS, limits.MOST_ROUNDS))
     ]
 
 
