@@ -123,10 +123,13 @@ def may_appoint(tournament: Tournament, user: Caller) -> bool:
     """The organiser may name co-organisers, and so may staff. A club's event belongs to its organisers."""
     if not isinstance(user, User) or not user.is_active:
         return False
+    return _runs(tournament, user) or _is_moderator(user)
+
+
+def _runs(tournament: Tournament, user: User) -> bool:
     if tournament.club_id:
-        running = clubs.memberships(user).filter(club=tournament.club_id, role=Member.Role.ORGANISER)
-        return running.exists() or _is_moderator(user)
-    return user.pk == tournament.organiser_id or _is_moderator(user)
+        return clubs.memberships(user).filter(club=tournament.club_id, role=Member.Role.ORGANISER).exists()
+    return user.pk == tournament.organiser_id
 
 
 def may_organise(tournament: Tournament, user: Caller) -> bool:
@@ -155,4 +158,20 @@ def require_judge(tournament: Tournament, user: User) -> None:
     require_organiser(tournament, user)
     if not may_judge(tournament, user):
         detail = _("You or your bots play in this tournament, so you can't remove players or adjust points.")
+        raise Forbidden(detail, code="organiser_plays")
+
+
+def may_stop(tournament: Tournament, user: User) -> bool:
+    """Whether they may pause or cancel. Being staff is not enough in an event that one plays in."""
+    if tournament.in_room or tournament.status != Tournament.Status.RUNNING or not _is_moderator(user):
+        return True
+    if not tournament.entries.filter(household=user.pk).exists():
+        return True
+    return _runs(tournament, user) or tournament.co_organisers.filter(pk=user.pk).exists()
+
+
+def require_may_stop(tournament: Tournament, user: User) -> None:
+    require_organiser(tournament, user)
+    if not may_stop(tournament, user):
+        detail = _("You or your bots play in this tournament, so another admin has to do this.")
         raise Forbidden(detail, code="organiser_plays")

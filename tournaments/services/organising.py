@@ -32,7 +32,7 @@ def start_early(tournament_id: str, user: User, reason: str) -> None:
 def pause(tournament_id: str, user: User, reason: str) -> None:
     """Games in progress go on, and no new round starts."""
     with _rows.changed_by(tournament_id, user) as tournament:
-        access.require_organiser(tournament, user)
+        access.require_may_stop(tournament, user)
         _rows.require_running(tournament)
         if tournament.in_room:
             raise Conflict(
@@ -59,7 +59,7 @@ def resume(tournament_id: str, user: User, reason: str = "") -> None:
 def cancel(tournament_id: str, user: User, reason: str) -> None:
     """Running tables are stopped, but for organisers' own rated games. Finished games stay rated."""
     with _rows.changed_by(tournament_id, user) as tournament:
-        access.require_organiser(tournament, user)
+        access.require_may_stop(tournament, user)
         _rows.require_not_over(tournament)
         _acts.log(tournament, LogLine.Action.CANCEL, user, _acts.reason(reason))
         _lifecycle.cancel(tournament, Tournament.Ended.ORGANISER)

@@ -37,6 +37,11 @@ def test_a_weekly_knockout_has_dates_for_its_own_rounds():
     page = text(browser().get(url("detail", event)))
     assert "March 10, 2090" in page or "10 March 2090" in page
     assert "March 17" not in page and "17 March" not in page
+    api, path = make.api(me), f"/api/v1/tournaments/{event.id}/"
+    listed = api.get(path).json()["round_times"]
+    assert listed == ["2090-03-10T19:00:00Z"]
+    grown = api.patch(path, {"round_times": listed, "bots": {"easy": 16}}, format="json")
+    assert grown.json()["round_times"] == [*listed, "2090-03-17T19:00:00Z"]
 
 
 def test_weekly_rounds_follow_a_new_hour_and_count_and_are_in_the_calendar():
@@ -105,3 +110,25 @@ def test_lists_count_people_apart_and_show_a_schedule_once():
     for path in "/", "/tournaments/":
         page = text(browser().get(path))
         assert [page.count(words) for words in ("Hourly cup", "0 people", "11 bots", "1 person")] == [1] * 4
+
+
+def test_staff_cannot_stop_an_event_that_they_play_in_unless_it_is_their_own(worker):
+    admin = make.user(is_staff=True, is_superuser=True)
+    theirs, own = (ev.begin(ev.event([admin, *make.users(2)], organiser=by), worker) for by in (None, admin))
+    for act in "pause", "cancel":
+        answers = [
+            make.api(admin).post(f"/api/v1/tournaments/{event.id}/{act}/", {"reason": "Why"}, format="json")
+            for event in (theirs, own)
+        ]
+        assert [answer.status_code for answer in answers] == [403, 200]
+
+
+def test_a_guest_is_named_in_serbian_on_every_page(worker):
+    guest = make.user()
+    type(guest).objects.filter(pk=guest.pk).update(username="Guest-123", kind="guest")
+    event = ev.event([guest, make.user()], format="knockout", games_per_match=1, rated=False, slug="short")
+    ev.run_to_end(event, worker)
+    paths = [url(name, event) for name in ("detail", "tables", "cross_table", "bracket")]
+    for path in *paths, f"{paths[0]}entries/{ev.entry_of(event, guest).pk}/":
+        page = browser().get(path, headers={"Accept-Language": "sr-Latn"}).text
+        assert "Gost-123" in page and "Guest-123" not in page.replace("/Guest-123/", "")
