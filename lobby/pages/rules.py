@@ -44,10 +44,14 @@ def variant(request: HttpRequest, slug: str) -> HttpResponse:
         Variant.objects.all() if sees_drafts else Variant.objects.filter(draft=False), slug=slug
     )
     counts = chosen.rules_by_players()
-    asked = request.GET.get("players", "4")
+    return show(request, chosen, asked_for(request, counts, 4), counts=counts.values())
+
+
+def asked_for(request: HttpRequest, counts: dict[int, Rules], usual: int) -> Rules | None:
+    """The rules for the table size in the address."""
+    asked = request.GET.get("players", str(usual))
     shown = next((each for each in counts.values() if str(each.players) == asked), None)
-    shown = shown or next(iter(counts.values()), None)
-    return _show(request, chosen, shown, counts=counts.values())
+    return shown or next(iter(counts.values()), None)
 
 
 @never_cache
@@ -56,10 +60,10 @@ def table_rules(request: HttpRequest, id: str) -> HttpResponse:
     table = visible_table(id, request.user.pk, request.GET.get("key")).table
     own = table.to_rules()
     edited = table.variant.rules_by_players().get(table.players) != own
-    return _show(request, table.variant, own, table=table, edited=edited)
+    return show(request, table.variant, own, table=table, edited=edited)
 
 
-def _show(request: HttpRequest, chosen: Variant, shown: Rules | None, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, chosen: Variant, shown: Rules | None, **context: Any) -> HttpResponse:
     ranks = range(1, shown.top_rank + 1) if shown else ()
     return render(
         request, "lobby/variant.html", {"variant": chosen, "rules": shown, "ranks": ranks} | context
