@@ -43,9 +43,11 @@ def unseat_the_occupied(table: Table, seats: list[Seat], starter_id: int | None)
     reserve(people | {starter_id} if starter_id else people)
     if not _sit_elsewhere(people, table):
         return seats
-    # The one who starts it chose to play both. So did a program, unless a tournament has seated it since.
+    # The one who starts it chose to play both. So did a program, unless the site set the time of either game.
     in_browser = Q(user__in=[seat.user_id for seat in seats if seat.in_browser])
-    seated_since = ~Q(table__event="") & Q(table__started_at__gt=table.created_at)
+    seated_since = Q(table__started_at__gt=table.created_at)
+    if not table.called_at:
+        seated_since &= ~Q(table__event="")
     clashes = occupied(people - {starter_id}).filter(in_browser | seated_since)
     if gone := set(clashes.values_list("user", flat=True)):
         table.seats.filter(user__in=gone).delete()
