@@ -33,7 +33,7 @@ def _listing(summary: str, shape: Any, *filters: Any) -> Any:
     get=extend_schema(
         summary="Tournaments, latest start first; scheduled ones alone come soonest first",
         parameters=[requests.TournamentFilterSerializer],
-        responses={200: shapes.ListedTournamentSerializer, **errors()},
+        responses={200: shapes.ListedTournamentSerializer, **errors(404)},
     )
 )
 class TournamentList(generics.ListAPIView[Tournament]):
@@ -65,7 +65,7 @@ class TournamentList(generics.ListAPIView[Tournament]):
     @extend_schema(
         summary="Create a tournament; the caller organises it and is not entered",
         request=requests.NewTournamentSerializer,
-        responses={201: shapes.TournamentSerializer, **errors(403)},
+        responses={201: shapes.TournamentSerializer, **errors(403, 404)},
     )
     def post(self, request: Request) -> Response:
         values = read(requests.NewTournamentSerializer, request.data)
