@@ -43,6 +43,10 @@ ROOM_CHANGES_AN_HOUR = 3000
 # For one table: different reports by its slip that wait, and attempts.
 MOST_SLIP_REPORTS = 5
 SLIP_REPORTS_AN_HOUR = 30
+# Different wrong keys, of events or slips, from an address.
+WRONG_KEYS_IN_TEN_MINUTES = 100
+# How long after its end an event's key still shows its standings.
+FINAL_STANDINGS_SHOWN = timedelta(hours=2)
 USUAL_ROUND_MINUTES = 30
 MOST_ROUND_MINUTES = 600
 

@@ -14,7 +14,7 @@ from tournaments.pages import (
     playing,
     seasons,
 )
-from tournaments.pages.room import desk, table
+from tournaments.pages.room import desk, hall, papers, table
 
 app_name = "tournaments"
 
@@ -31,6 +31,9 @@ _one_tournament = [
     path("organise/", organiser.page, name="organise"),
     path("desk/", desk.page, name="desk"),
     path("tables/<str:room_id>/", table.page, name="room_table"),
+    path("slips/", papers.slips, name="slips"),
+    path("key/", papers.replace_key, name="replace_key"),
+    path("print/", papers.standings, name="print"),
     path("write-up/", aftermath.write_up, name="write_up"),
     path("delete/", aftermath.delete, name="delete"),
     path("event.ics", downloads.calendar_file, name="ics"),
@@ -51,6 +54,9 @@ _one_club = [
 
 urlpatterns = [
     path("clubs/<str:club_id>/", include(_one_club)),
+    path("room/", hall.phone, name="phone"),
+    path("room/screen/", hall.projector, name="projector"),
+    path("room/slip/", hall.slip, name="slip"),
     path("tournaments/", calendar.page, {"tab": "upcoming"}, name="list"),
     path("tournaments/finished/", calendar.page, {"tab": "finished"}, name="finished"),
     path("tournaments/mine/", calendar.page, {"tab": "mine"}, name="mine"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import organising, playing, reading, room, seasons
+from tournaments.api import organising, playing, reading, room, room_keys, seasons
 
 urlpatterns = [
     path("clubs/<str:id>/seasons/", seasons.SeasonList.as_view()),
@@ -36,6 +36,8 @@ urlpatterns = [
     path("tournaments/<str:id>/next-round/", room.NextRound.as_view()),
     path("tournaments/<str:id>/redraw/", room.Redraw.as_view()),
     path("tournaments/<str:id>/end/", room.End.as_view()),
+    path("tournaments/<str:id>/keys/", room_keys.Keys.as_view()),
+    path("tournaments/<str:id>/tables/<str:table>/key/", room_keys.SlipKey.as_view()),
     path("tournaments/<str:id>/timer/", room.Timer.as_view()),
     path("tournaments/<str:id>/tables/<str:table>/result/", room.TableResult.as_view()),
     path("tournaments/<str:id>/tables/<str:table>/annul/", room.Annul.as_view()),

@@ -13,8 +13,10 @@ _PAGE = 30
 _LONGEST_SEARCH = 60
 
 
-def context(request: HttpRequest, tournament: Tournament, own: Entry | None) -> dict[str, Any]:
-    page = lines(request, tournament, own, _PAGE)
+def context(
+    request: HttpRequest, tournament: Tournament, own: Entry | None, size: int = _PAGE
+) -> dict[str, Any]:
+    page = lines(request, tournament, own, size)
     if tournament.format == Format.KNOCKOUT:
         for stage in {line.stage for line in page["lines"] if 0 < line.stage <= tournament.round}:
             level = [line for line in page["lines"] if line.stage == stage]

@@ -1,6 +1,7 @@
 from tests.tournaments.pages.helpers import url
 from tests.tournaments.room import helpers as room
 from tests.twice.cases import Visit, case
+from tournaments.services.room import links
 
 
 def _numbers(prefix=""):
@@ -36,3 +37,20 @@ def report_a_table():
     event = room.event(4, accounts=True)
     page = url("room_table", event, event.games.get().room_id)
     return Visit(page, event.entries.first().member.user, _numbers())
+
+
+@case("tournaments/hall/slip.html", "tournaments:slip")
+def report_by_a_slip():
+    return Visit(links.slip(room.event(4).games.get()), None, _numbers())
+
+
+@case("tournaments/hall/slips.html", "tournaments:slips")
+def replace_a_slip():
+    event = room.event(4)
+    return Visit(url("slips", event), event.organiser, {"replace": event.games.get().room_id})
+
+
+@case("tournaments/_hall_links.html", "tournaments:replace_key")
+def replace_the_key():
+    event = room.event(4)
+    return Visit(url("desk", event), event.organiser)

@@ -1,1 +1,1 @@
-"""The pages of a tournament in a room: the organiser's desk, and a table's result."""
+"""The pages of a tournament in a room: the organiser's desk, results, the projector, phones and slips."""

@@ -43,12 +43,12 @@ async function refresh(node, state) {
   try {
     const response = await fetch(node.dataset.liveUrl, { cache: "no-store", signal: abortAfter(15000) });
     // A redirect is the sign-in page, which is no fragment.
-    if (!response.ok || response.redirected) return;
-    html = await response.text();
+    if (response.ok && !response.redirected) html = await response.text();
   } catch {
-    return;
+    // The next change or poll tries again.
   }
-  if (html === state.html) return;
+  node.toggleAttribute("data-live-failed", html === undefined);
+  if (html === undefined || html === state.html) return;
   if (inUse(node)) {
     state.stale = true;
     return;
