@@ -57,7 +57,7 @@ def _create(variant: Variant, organiser: User, players: Sequence[User], **settin
 @transaction.atomic
 def _finished(cast: Cast, variant: Variant, players: Sequence[User], **settings: Any) -> Tournament:
     """One transaction, so that no real player can join it and a running site's workers leave it alone."""
-    done = cast.host.organised.filter(status=Tournament.Status.FINISHED, format=settings["format"])
+    done = cast.host.organised.filter(club=None, status=Tournament.Status.FINISHED, format=settings["format"])
     if known := done.first():
         return known
     tournament = _create(variant, cast.host, players, **settings)

@@ -23,12 +23,13 @@ VISITOR_PAGES = """
     / /rules/ /learn/ /variants/face-down/ /ratings/ /api/docs/ /no-such-page/ /admin/login/
     /accounts/sign-up/ /accounts/sign-in/ /accounts/forgot-password/ /accounts/reset-password/MQ/used/
     /accounts/confirm-email/key/ {open_table} /replays/open/ /tournaments/finished/
+    /room/?key={room_key} /room/slip/?key={slip_key} /room/screen/?key={room_key} {room}print/
 """
 PLAYER_PAGES = """
     /lobby/ /tables/new/ {running_table} /tables/{game}/ /replays/ /replays/{game}/#coach
     /leaderboard/ /players/Fuzz_demo/ /tournaments/ /tournaments/mine/ /tournaments/new/
     {swiss} {swiss}tables/ {swiss}cross-table/ {swiss}log/ {swiss}entries/{entry}/ {knockout}bracket/
-    {upcoming} {upcoming}edit/ {upcoming}organise/
+    {upcoming} {upcoming}edit/ {upcoming}organise/ {room}desk/ {room}tables/{room_table}/ {room}slips/
     /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
     /notifications/settings/
@@ -43,7 +44,7 @@ ADMIN_PAGES = """
 NOT_PAGES = {
     "lobby": "lists play_now quick_match",
     "replays": "download",
-    "tournaments": "act ics standings_csv results_csv records",
+    "tournaments": "act ics standings_csv results_csv records replace_key",
     # The recovery code is shown once, after a POST: test_accounts.py checks that page.
     "accounts": "sign_out language unblock export recovery_code",
 }
@@ -113,8 +114,13 @@ def make_demo(site):
     """Gives what the paths need. The demo's host becomes an admin with the password of every test account."""
     printed = site.manage("demo", "--games", "12")
     found = re.findall(r"/(?:tournaments|tables|replays)/\w+/", printed)
-    values = dict(
-        zip(("swiss", "knockout", "upcoming", "open_table", "running_table", "game"), found, strict=True)
+    names = ("swiss", "knockout", "upcoming", "open_table", "running_table", "game", "room")
+    values = dict(zip(names, found, strict=True))
+    [(values["room_key"], values["slip_key"], values["room_table"])] = site.sql(
+        """SELECT room_key, slip_key, room_id FROM tournaments_game game
+           JOIN tournaments_tournament event ON event.id = tournament_id
+           WHERE event.id = %s AND game.finished_at IS NULL LIMIT 1""",
+        [values["room"].split("/")[2]],
     )
     values["game"] = values["game"].split("/")[2]
     values["entry"] = site.api().get(f"{values['swiss'][1:]}standings/").json()["results"][0]["entry"]
@@ -145,7 +151,8 @@ def test_every_page(site, open_page):
 
 
 def test_no_page_is_left_out():
-    tournaments = dict.fromkeys(("swiss", "knockout", "upcoming"), "/tournaments/x/")
+    tournaments = dict.fromkeys(("swiss", "knockout", "upcoming", "room"), "/tournaments/x/")
+    tournaments |= dict.fromkeys(("room_key", "slip_key", "room_table"), "x")
     tables = dict.fromkeys(("open_table", "running_table"), "/tables/x/")
     visited = set()
     for path in paths(

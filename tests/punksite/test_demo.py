@@ -21,7 +21,8 @@ from punksite.demo import cast
 from ratings.models import Change, Rating
 from ratings.services import ledger, rebuild
 from tests import factories as make
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
+from tournaments.services import seasons
 
 pytestmark = pytest.mark.django_db
 
@@ -65,11 +66,10 @@ def test_the_demo_fills_a_site_once_and_leaves_real_players_alone(worker, monkey
     assert not ledger.waiting_games().exists() and rebuild.check().same
     unfinished = Table.objects.exclude(status="finished").order_by("status")
     assert list(unfinished.values_list("status", "rated")) == [("playing", False), ("waiting", False)]
-    assert sorted(Tournament.objects.values_list("status", flat=True)) == [
-        "finished",
-        "finished",
-        "scheduled",
-    ]
+    statuses = Tournament.objects.order_by("status").values_list("status", flat=True)
+    assert list(statuses.filter(venue="online")) == ["finished", "finished", "scheduled"]
+    assert list(statuses.filter(venue="room")) == ["finished", "finished", "finished", "running"]
+    assert any(line.dropped for _member, line in seasons.table(Season.objects.get(), None).lines)
     assert Analysis.objects.get().status == "done"
     assert Club.objects.get().standings.exists()
 

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from games.models import Table, Variant
 from punkbase.errors import Refusal
-from punksite.demo import club, events, history, tables
+from punksite.demo import club, events, history, room, tables
 from punksite.demo.cast import Cast, gather, new_password
 from tournaments.models import Tournament
 
@@ -62,10 +62,11 @@ def _fill(cast: Cast, variants: list[Variant], games: int, *, quiet: bool) -> di
     missing = range(history.played().count(), games)
     for number in tqdm(missing, "Playing games", unit="game", disable=quiet or not missing):
         history.add_game(cast, variants, number, games)
+    thursdays = club.found(cast)
     pages = {
         "Leaderboard": reverse("ratings:leaderboard"),
         "A profile": reverse("ratings:profile", args=[cast.host.username]),
-        "A club": club.found(cast).get_absolute_url(),
+        "A club": thursdays.get_absolute_url(),
     }
     steps: dict[str, Callable[[Cast, Variant], Table | Tournament]] = {
         "A finished Swiss": events.swiss,
@@ -81,7 +82,7 @@ def _fill(cast: Cast, variants: list[Variant], games: int, *, quiet: bool) -> di
         if table_id := history.analysed_game(cast):
             pages["An analysed game"] = reverse("replays:replay", args=[table_id]) + "#coach"
         bar.update()
-    return pages
+    return pages | room.pages(cast, thursdays, variants[0])
 
 
 @contextmanager
