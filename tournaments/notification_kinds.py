@@ -118,7 +118,7 @@ _register(
 )
 _register(
     "check_in",
-    gettext_lazy("Check-in opens"),
+    gettext_lazy("Time to check in"),
     lambda facts: _("Check-in for %(name)s is open. Check in to keep your place."),
     action=gettext_lazy("Check in"),
     still_true=lambda facts: facts.subject.check_in_open and facts.subject.own_check_in is False,
