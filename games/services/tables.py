@@ -34,8 +34,8 @@ MOST_OPEN_TABLES = 30
 # Games that a player has left and that are still being played, by house bots or others.
 MOST_LEFT_TABLES = 50
 NEW_TABLES = throttle.Limit("tables", 1000, 3600)
-# From this clock on, players aren't expected to be at the table together.
-SLOW_SECONDS = 3600
+# From this clock on, a table waits a week for its players. Which games are slow is for `games.pace` to say.
+_WEEK_LONG_WAIT_CLOCK = 3600
 FURTHEST_START = timedelta(days=7)
 
 _TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
@@ -298,7 +298,7 @@ def _answer_call(table: Table, seat: Seat) -> None:
 
 
 def _patience(table: Table) -> timedelta:
-    if table.move_seconds >= SLOW_SECONDS:
+    if table.move_seconds >= _WEEK_LONG_WAIT_CLOCK:
         return timedelta(days=7)
     # An invitation may wait for the evening; a public table's opener soon stops looking.
     return timedelta(days=1) if table.private and not table.rematch_of_id else timedelta(minutes=30)

@@ -16,6 +16,7 @@ from games.live.database import Database
 from games.services import play, store
 from games.services.state import load_table
 from punkbase import locks
+from punkbase.once.receipts import ACTIONS
 from tests import factories as make
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -117,5 +118,15 @@ def test_a_lock_out_of_order_is_noticed(locks_out_of_order):
     user = make.user()
     with transaction.atomic():
         USERS.get(user.pk)
+        NAME.hold()
+    assert locks_out_of_order.pop() == "tests.name was locked after accounts.User"
+
+
+def test_a_form_s_services_keep_their_locks_and_so_must_keep_the_order_together(locks_out_of_order):
+    user = make.user()
+    with transaction.atomic():
+        ACTIONS.hold()
+        with transaction.atomic():
+            USERS.get(user.pk)
         NAME.hold()
     assert locks_out_of_order.pop() == "tests.name was locked after accounts.User"
