@@ -2,19 +2,25 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Table
+from accounts.services.locks import lock_user
+from games.models import Seat, Table
 from games.models.invitations import no_free_seat
 from games.models.tables import DEFAULT_MOVE_SECONDS, deserted
 from games.services import announce, fast_games, tables, visibility
+from games.services.locks import lock_table
+from lobby import quick_tables
+from lobby.models import QuickTable
 from punkbase import locks
 from punkbase.errors import Conflict, Forbidden
 
+QUICK_SIZES = (2, 3, 4, 5, 6)
 # A table this new hasn't had time to be opened in its player's browser.
 _JUST_OPENED = timedelta(seconds=15)
 _DOUBLE_CLICK = timedelta(seconds=3)
@@ -46,27 +52,75 @@ def play_now(user: User) -> Table:
 
 
 @transaction.atomic
-def quick_match(user: User, players: int) -> Table:
-    """Joins the standard table of this size that has waited longest with someone at it, or opens one.
+def quick_match(user: User, players: int | None = None) -> Table:
+    """Joins the waiting standard table that suits best, or opens one. `players` None takes any size.
 
     Someone who is in a fast game that can't wait is taken back to it.
     """
     if seat := fast_games.occupied([user.pk]).first():
         return seat.table
     variant = tables.playable_variant("standard")
+    if players is not None:
+        tables.rules_for(variant, players)
     # Or two who ask together would each open a table and wait for the other.
-    _QUICK_MATCH.hold(players)
-    suitable = open_tables().filter(variant=variant, players=players, move_seconds=DEFAULT_MOVE_SECONDS)
-    suitable = suitable.filter(starts_at=None, invitations=None)
-    if own := suitable.filter(seats__user=user, seats__active=True).first():
-        return own
+    _QUICK_MATCH.hold()
+    user = lock_user(user)
+    waiting = open_tables().filter(
+        variant=variant, move_seconds=DEFAULT_MOVE_SECONDS, starts_at=None, invitations=None
+    )
+    waiting = waiting.annotate(
+        taken=Count("seats", distinct=True),
+        any_size=Exists(quick_tables.of_any_size().filter(table=OuterRef("pk"))),
+        quick=Exists(QuickTable.objects.filter(table=OuterRef("pk"))),
+    )
+    for own in waiting.filter(pk__in=Seat.objects.filter(user=user, active=True).values("table")):
+        if _has_changed_their_mind(own, players):
+            tables.leave_table(own.id, user)
+        elif players in (None, own.players):
+            return own
+    if table := _join_one(_best_first(waiting, user, players), user, players):
+        QuickTable.objects.get_or_create(
+            table=table, defaults={"people": table.seats.filter(bot="").count() - 1}
+        )
+    else:
+        table = tables.open_table(user, variant, players or quick_tables.best_size(variant))
+        QuickTable.objects.create(table=table, any_size=players is None, people=1)
+    quick_tables.move_on(table.id)
+    return table
+
+
+def _has_changed_their_mind(own: Any, players: int | None) -> bool:
+    """They now want a size, or have given up on the one for which they waited alone."""
+    return bool(own.any_size if players else own.quick and not own.any_size and own.taken == 1)
+
+
+def _best_first(waiting: QuerySet[Any], user: User, players: int | None) -> list[Table]:
+    """Nearest to its start first, and then the larger and the older."""
+    if players:
+        fitting = waiting.filter(Q(players=players) | Q(any_size=True, taken__lt=players))
+        order = [F("taken").desc()]
+    else:
+        fitting = waiting.filter(players__lte=max(QUICK_SIZES))
+        order = [(F("players") - F("taken")).asc(), F("players").desc()]
     # A guest keeps a game off the main ladder, so guests try the unrated tables first.
-    candidates = list(suitable.order_by("rated" if user.is_guest else "-rated", "created_at")[:50])
+    return list(fitting.order_by("rated" if user.is_guest else "-rated", *order, "created_at")[:50])
+
+
+def _join_one(candidates: list[Table], user: User, players: int | None) -> Table | None:
     unattended = announce.unattended([table.id for table in candidates])
     for table in candidates:
         if table.id not in unattended or timezone.now() - table.created_at < _JUST_OPENED:
             # It has just filled, or there is a block.
-            with suppress(Conflict, Forbidden):
-                tables.join_table(table.id, user)
-                return table
-    return tables.open_table(user, variant, players)
+            with suppress(Conflict, Forbidden), transaction.atomic():
+                if players is None or _take_size(lock_table(table.id), players):
+                    tables.join_table(table.id, user)
+                    return table
+    return None
+
+
+def _take_size(table: Table, players: int) -> bool:
+    """Settles the size of a table that has none yet. Answers whether it now has this one."""
+    if table.seats.count() < players and quick_tables.of_any_size().filter(table=table).exists():
+        QuickTable.objects.filter(table=table).update(any_size=False)
+        quick_tables.resize(table, players)
+    return table.players == players

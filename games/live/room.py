@@ -147,6 +147,17 @@ class Room:
         if running and running.game.turn == turn and seat not in running.laid:
             running.laid[seat] = laid_from_json(*laid)
             self._tell(encode({"type": "moved", "turn": turn, "seat": seat}))
+            if is_slow(state.table.move_seconds):
+                self._tell_own_pages(state, seat)
+
+    def _tell_own_pages(self, state: TableState, position: int) -> None:
+        """Every open page counts the games that wait for its player, who may have moved on another device."""
+        mover = next((seat.user_id for seat in state.seats if seat.position == position), None)
+        for watcher in self._watchers:
+            identity = watcher.client.identity
+            if watcher.on_done and identity.session_key and identity.user_id == mover:
+                table = Payloads(state).for_user(mover, identity.language)
+                watcher.client.send(encode({"type": "table", "table": table}))
 
     def _resolved(self, state: TableState, running: Running) -> None:
         if state.running is None or running.version > state.version + 1:

@@ -59,6 +59,16 @@ def connected(user_ids: list[int]) -> set[int]:
     return {user_id for user_id in user_ids if user_channel(user_id) not in unheard}
 
 
+def surely_connected(user_ids: list[int]) -> set[int]:
+    """As `connected`, but without Redis nobody is."""
+    listeners = _listeners([user_channel(user_id) for user_id in user_ids])
+    return {user_id for user_id in user_ids if listeners.get(user_channel(user_id))}
+
+
 def _unheard(names: list[str]) -> set[str]:
+    return {name for name, count in _listeners(names).items() if not count}
+
+
+def _listeners(names: list[str]) -> dict[str, int]:
     counts = redis.attempt(lambda client: client.pubsub_numsub(*map(broadcast.channel, names))) or []
-    return {name for name, (_channel, count) in zip(names, counts, strict=False) if not count}
+    return {name: count for name, (_channel, count) in zip(names, counts, strict=False)}

@@ -12,10 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from accounts.services.guests import start_guest
 from games.models import Table
-from lobby import lists, matching
+from games.services.state import visible_table
+from lobby import company, lists, matching, quick_tables
 from punkbase.errors import Invalid
-
-QUICK_SIZES = (2, 3, 4, 5, 6)
 
 
 @never_cache
@@ -27,7 +26,31 @@ def home(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    return render(request, "lobby/lobby.html", {"sizes": QUICK_SIZES, **_lists(request)})
+    context = {"sizes": matching.QUICK_SIZES, **_lists(request), **_company(request)}
+    return render(request, "lobby/lobby.html", context)
+
+
+@never_cache
+@require_safe
+def own_games(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/_own.html", {"own": lists.own_tables(request.user)})
+
+
+@never_cache
+@require_safe
+def who_is_here(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/_company.html", _company(request))
+
+
+def _company(request: HttpRequest) -> dict[str, Any]:
+    return {"company": company.who_is_here(request.user) if isinstance(request.user, User) else []}
+
+
+@never_cache
+@require_safe
+def any_size(request: HttpRequest, id: str) -> HttpResponse:
+    state = visible_table(id, request.user.pk)
+    return render(request, "lobby/_any_size.html", quick_tables.outlook(state.id))
 
 
 @never_cache
@@ -51,7 +74,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def quick_match(request: HttpRequest, players: int) -> HttpResponse:
+def quick_match(request: HttpRequest, players: int | None = None) -> HttpResponse:
     return _go(request, lambda user: matching.quick_match(user, players))
 
 

@@ -35,9 +35,10 @@ def test_the_lobby_shows_a_new_table_at_once_and_quick_match_fills_it(open_page,
     name = site.sign_up().username
     watcher, host = open_page("/lobby/"), open_page("/lobby/", user=name, phone=True)
 
+    host.get_by_text("choose how many play").click()
     host.get_by_role("button", name="2 players").click()
     expect(watcher.get_by_role("listitem").filter(has_text=name)).to_contain_text("1 of 2")
-    watcher.get_by_role("button", name="2 players").click()
+    watcher.get_by_role("button", name="Find a game").click()
 
     for page in (host, watcher):
         expect(page.locator(".hand-card")).to_have_count(7)

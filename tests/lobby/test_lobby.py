@@ -79,14 +79,14 @@ def test_the_lobby_lists_what_the_viewer_may_see_with_their_turn_first(client):
     client.force_login(me)
     seen = client.get("/lobby/lists/").context
 
-    assert [tuple(own) for own in seen["own"]] == [(to_move, True), (moved, False)]
+    assert [own[:2] for own in seen["own"]] == [(to_move, True), (moved, False)]
     assert (seen["open"], seen["playing"]) == ([public], [moved])
     assert [table.id in stranger.text for table in (public, blocked, to_move, *hidden)] == [True] * 2 + [
         False
     ] * 3
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/", 7), ("/lobby/", 12)])
+@pytest.mark.parametrize(("path", "queries"), [("/", 7), ("/lobby/", 15)])
 def test_the_number_of_queries_does_not_grow(client, django_assert_num_queries, path, queries):
     me = make.user()
     client.force_login(me)

@@ -1,3 +1,4 @@
+from lobby import matching
 from tests import factories as make
 from tests.twice.cases import Visit, case
 
@@ -8,10 +9,22 @@ def play_now():
     return Visit("/")
 
 
-@case("lobby/lobby.html", "lobby:quick_match")
+@case("lobby/lobby.html", "lobby:quick_match_any")
 def quick_match():
     make.variant()
     return Visit("/lobby/")
+
+
+@case("lobby/lobby.html#2", "lobby:quick_match")
+def quick_match_of_a_size():
+    make.variant()
+    return Visit("/lobby/")
+
+
+@case("lobby/_quick_wait.html", "lobby:play_now")
+def play_bots_meanwhile():
+    make.variant()
+    return Visit(matching.quick_match(user := make.user()).get_absolute_url(), user)
 
 
 @case("lobby/new_table.html", "lobby:new_table")

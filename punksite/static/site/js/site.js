@@ -7,6 +7,7 @@ import { Socket } from "./socket.js";
 import { summon, summonAll } from "./summons.js";
 import { syncClock, updateTimes } from "./time.js";
 import { abortAfter } from "./timeout.js";
+import { noteAllTurns, noteTurns } from "./turns.js";
 
 const POLL_MS = 10000;
 const PING_MS = 25000;
@@ -26,9 +27,11 @@ function onMessage(message) {
     // Anything may have changed while there was no connection.
     refreshLive();
     summonAll(message.tables);
+    noteAllTurns(message.tables);
   } else if (message.type === "table") {
     refreshLive();
     summon(message.table);
+    noteTurns([message.table]);
   } else if (message.type === "notifications") {
     showUnread(message);
   }
@@ -48,7 +51,9 @@ async function poll() {
       text += value;
     }
     await reader.cancel();
-    summonAll(JSON.parse(text.split("\n")[0]).tables ?? []);
+    const { tables = [] } = JSON.parse(text.split("\n")[0]);
+    summonAll(tables);
+    noteAllTurns(tables);
   } catch {
     // The site is out of reach, and the next poll tries again.
   }
