@@ -79,7 +79,9 @@ class PreferencesSerializer(_Shape):
     time_zone = StrictCharField(max_length=64, allow_blank=True, required=False, help_text="An IANA name.")
     remind_by_email = StrictBooleanField(required=False)
     invitations_from = serializers.ChoiceField(User.InvitationsFrom.choices, required=False)
-    hide_online = StrictBooleanField(required=False, help_text="Keeps the caller out of others' `account/online/`.")
+    hide_online = StrictBooleanField(
+        required=False, help_text="Keeps the caller out of others' `account/online/`."
+    )
 
 
 class PasswordSerializer(_Shape):
