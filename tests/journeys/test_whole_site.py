@@ -32,6 +32,7 @@ PLAYER_PAGES = """
     {upcoming} {upcoming}edit/ {upcoming}organise/ {room}desk/ {room}tables/{room_table}/ {room}slips/
     /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
+    /accounts/follows/
     /notifications/settings/
 """
 ADMIN_PAGES = """
@@ -42,11 +43,11 @@ ADMIN_PAGES = """
     /admin/tournaments/schedule/ /admin/tournaments/schedule/add/
 """
 NOT_PAGES = {
-    "lobby": "lists play_now quick_match",
+    "lobby": "lists own here any_size play_now quick_match quick_match_any",
     "replays": "download",
     "tournaments": "act ics standings_csv results_csv records replace_key",
     # The recovery code is shown once, after a POST: test_accounts.py checks that page.
-    "accounts": "sign_out language unblock export recovery_code",
+    "accounts": "sign_out language unfollow unblock export recovery_code",
 }
 # What a page's script draws last.
 DRAWN = {
