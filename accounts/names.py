@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 MIN_LENGTH = 2
 MAX_LENGTH = 30
 _SEPARATORS = "_-."
+_GUEST_NAME = re.compile(r"Guest-(\d+)")
 
 # Unicode's default-ignorable code points. Some count as letters or marks, yet draw nothing.
 _INVISIBLE = re.compile(
@@ -150,3 +151,9 @@ def _prototypes() -> dict[str, str]:
     return {
         letter: _MORE_PROTOTYPES.get(shape, shape) for letter, shape in prototypes.items()
     } | _MORE_PROTOTYPES
+
+
+def shown_name(name: str) -> str:
+    """A guest's name in the reader's language. Anyone else's stays as it is."""
+    guest = _GUEST_NAME.fullmatch(name)
+    return f"{_('Guest')}-{guest[1]}" if guest else name

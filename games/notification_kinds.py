@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from accounts.models import User
+from accounts.names import shown_name
 from games.models import Invitation, Seat, Table
 from games.pace import is_slow
 from games.services import visibility
@@ -44,6 +45,10 @@ def _table_url(facts: Facts) -> str:
     return str(facts.subject.get_absolute_url())
 
 
+def _others(facts: Facts) -> str:
+    return ", ".join(map(shown_name, facts.subject.others))
+
+
 def _is_playing(facts: Facts) -> bool:
     return bool(facts.subject.status == Table.Status.PLAYING and facts.subject.seat_forfeit == "")
 
@@ -51,7 +56,7 @@ def _is_playing(facts: Facts) -> bool:
 def _ready(facts: Facts) -> str:
     if event := facts.subject.local_event_name:
         return _("Your table in %(event)s is ready.") % {"event": event}
-    return _("Your game with %(names)s has started.") % {"names": ", ".join(facts.subject.others)}
+    return _("Your game with %(names)s has started.") % {"names": _others(facts)}
 
 
 def _is_waited_for(facts: Facts) -> bool:
@@ -66,7 +71,7 @@ def _is_waited_for(facts: Facts) -> bool:
 def _your_move(facts: Facts) -> str:
     if event := facts.subject.local_event_name:
         return _("It is your move in %(event)s.") % {"event": event}
-    return _("It is your move in the game with %(names)s.") % {"names": ", ".join(facts.subject.others)}
+    return _("It is your move in the game with %(names)s.") % {"names": _others(facts)}
 
 
 def _seat_lost(facts: Facts) -> str:
@@ -90,7 +95,8 @@ def _invitation(facts: Facts) -> str:
     ]
     values = {"name": facts.names["by"], "terms": " · ".join(terms)}
     if table.starts_at:
-        values["time"] = formats.date_format(timezone.localtime(table.starts_at), "l, H:i")
+        # A push or a mail is in UTC for someone who has chosen no zone.
+        values["time"] = formats.date_format(timezone.localtime(table.starts_at), "l, H:i T")
         return _("%(name)s invites you to a game (%(time)s): %(terms)s") % values
     if is_slow(table.move_seconds):
         return _("%(name)s invites you to a slow game: %(terms)s") % values
@@ -123,7 +129,7 @@ def _voided(facts: Facts) -> str:
 
 
 def _decision(facts: Facts) -> dict[str, str]:
-    return {"names": ", ".join(facts.subject.others), "reason": facts.subject.reason}
+    return {"names": _others(facts), "reason": facts.subject.reason}
 
 
 def _while_it_waits(facts: Facts) -> timedelta:

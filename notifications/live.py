@@ -21,8 +21,13 @@ _MOST_LISTED = 20
 _TURNS_A_RECHECK = 3
 
 
-class _Page(NamedTuple):
+class Locale(NamedTuple):
     language: str
+    zone: str  # the browser's, or empty
+
+
+class _Page(NamedTuple):
+    locale: Locale
     send: Callable[[str], None]
 
 
@@ -45,8 +50,8 @@ class Inboxes:
         self._idle_turns = 0
 
     @contextmanager
-    def watch(self, user_id: int, language: str, send: Callable[[str], None]) -> Iterator[None]:
-        page = _Page(language, send)
+    def watch(self, user_id: int, locale: Locale, send: Callable[[str], None]) -> Iterator[None]:
+        page = _Page(locale, send)
         self._pages[user_id].add(page)
         self._owed[user_id] = None
         try:
@@ -85,34 +90,34 @@ class Inboxes:
             return
         for user_id in user_ids:
             del self._owed[user_id]
-        languages = {user_id: {page.language for page in self._pages[user_id]} for user_id in user_ids}
-        messages: dict[int, dict[str, _Message]] = {}
+        locales = {user_id: {page.locale for page in self._pages[user_id]} for user_id in user_ids}
+        messages: dict[int, dict[Locale, _Message]] = {}
         try:
-            messages = await self._run(partial(_messages, languages))
+            messages = await self._run(partial(_messages, locales))
         finally:
             left = (user_id for user_id in user_ids if user_id not in messages and user_id in self._pages)
             self._owed = {**dict.fromkeys(left), **self._owed}
         for user_id, texts in messages.items():
             for page in self._pages.get(user_id, ()):
-                if message := texts.get(page.language):
+                if message := texts.get(page.locale):
                     page.send(message.text)
                     self._subjects.pop(user_id, None)
                     if message.subjects:
                         self._subjects[user_id] = message.subjects
 
 
-def _messages(languages: dict[int, set[str]]) -> dict[int, dict[str, _Message]]:
-    """By user and language: for all who have nothing unread, which takes one query, and a few others."""
-    readers = inbox.with_unread(list(languages))
-    later = [user_id for user_id in languages if user_id in readers][_WORDED_A_TURN:]
+def _messages(locales: dict[int, set[Locale]]) -> dict[int, dict[Locale, _Message]]:
+    """By user and locale: for all who have nothing unread, which takes one query, and a few others."""
+    readers = inbox.with_unread(list(locales))
+    later = [user_id for user_id in locales if user_id in readers][_WORDED_A_TURN:]
     return {
-        user_id: {language: _message(readers.get(user_id), language) for language in languages[user_id]}
-        for user_id in languages.keys() - later
+        user_id: {locale: _message(readers.get(user_id), locale) for locale in locales[user_id]}
+        for user_id in locales.keys() - later
     }
 
 
-def _message(reader: User | None, language: str) -> _Message:
-    with speaking_to(reader, language):
+def _message(reader: User | None, locale: Locale) -> _Message:
+    with speaking_to(reader, *locale):
         unread = inbox.unread(reader) if reader else []
         latest = [
             {

@@ -63,7 +63,7 @@ def _text(sentence: str, facts: Facts) -> str:
     if facts.data.get("at"):
         with timezone.override(facts.reader.time_zone or timezone.get_current_timezone()):
             at = timezone.localtime(datetime.fromisoformat(facts.data["at"]))
-        values["time"] = f"{date_format(at, 'SHORT_DATE_FORMAT')} {at:%H:%M %Z}"
+        values["time"] = f"{date_format(at)} {at:%H:%M %Z}"
     return sentence % values
 
 

@@ -1,15 +1,14 @@
-import re
 from urllib.parse import urlencode
 
 from django import template
-from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.names import shown_name
 from accounts.services.follows import is_following
 
 register = template.Library()
+register.filter(shown_name)
 
-_GUEST_NAME = re.compile(r"Guest-(\d+)")
 # Pages that are only on the way to somewhere else.
 _DOORS = {f"accounts:{name}" for name in ("sign_in", "sign_up", "forgot_password", "reset_password")}
 
@@ -22,13 +21,6 @@ def has_blocked(user: object, player: User) -> bool:
 @register.filter
 def follows(user: object, player: User) -> bool:
     return isinstance(user, User) and is_following(user, player)
-
-
-@register.filter
-def shown_name(name: str) -> str:
-    """A guest's name in the reader's language. Anyone else's stays as it is."""
-    guest = _GUEST_NAME.fullmatch(name)
-    return f"{_('Guest')}-{guest[1]}" if guest else name
 
 
 @register.simple_tag(takes_context=True)

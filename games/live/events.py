@@ -13,6 +13,7 @@ from django.core.handlers.asgi import ASGIRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts.middleware import TIME_ZONE_COOKIE
 from games.live.client import Client, encode
 from games.live.hub import Hub
 from games.live.identity import identify
@@ -137,7 +138,8 @@ class Events:
             await follower.greet(table_ids)
             # Only on request: older programs expect no other type of message.
             if user_id and request.GET.get("notifications") == "1":
-                stack.enter_context(self._inboxes.watch(user_id, identity.language, follower.client.send))
+                locale = live.Locale(identity.language, request.COOKIES.get(TIME_ZONE_COOKIE, ""))
+                stack.enter_context(self._inboxes.watch(user_id, locale, follower.client.send))
             if socket:
                 await serve_socket(follower.client, receive, send, pong)
             else:

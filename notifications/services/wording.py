@@ -12,6 +12,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.names import shown_name
 from accounts.zones import zone_names
 from notifications.kinds import KINDS, LOADERS, WHOLES, Facts, Kind
 from notifications.models import Notification
@@ -52,10 +53,10 @@ class Notice:
 
 
 @contextmanager
-def speaking_to(reader: User | None, language: str) -> Iterator[None]:
+def speaking_to(reader: User | None, language: str, browser_zone: str = "") -> Iterator[None]:
     """Outside a request, sets the language and the time zone in which `word` writes."""
-    zone = reader.time_zone if reader and reader.time_zone in zone_names() else None
-    with translation.override(language), timezone.override(zone):
+    zone = (reader and reader.time_zone) or browser_zone
+    with translation.override(language), timezone.override(zone if zone in zone_names() else None):
         yield
 
 
@@ -71,7 +72,9 @@ def word(reader: User, notifications: Iterable[Notification]) -> list[Notice]:
     for row in rows:
         kind = KINDS[row.kind]
         # A guest who never played is deleted in the end.
-        people = {role: names.get(user_id) or _("Someone") for role, user_id in row.people.items()}
+        people = {
+            role: shown_name(names.get(user_id, "")) or _("Someone") for role, user_id in row.people.items()
+        }
         facts = Facts(reader, subjects[row.subject], row.data, people)
         try:
             if kind.still_true and not kind.still_true(facts):

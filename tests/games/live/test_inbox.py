@@ -1,5 +1,9 @@
-import pytest
+from dataclasses import replace
 
+import pytest
+from django.utils import timezone
+
+from accounts.models import User
 from notifications import kinds
 from notifications.services import inbox
 from notifications.services.sending import notify, withdraw
@@ -56,3 +60,18 @@ def test_what_came_while_redis_was_away_is_told_on_its_return(web, monkeypatch):
     redis.client().client_kill_filter(_type="pubsub")
 
     assert stream.next("notifications")["unread"] == 1
+
+
+def test_a_page_is_told_times_in_its_browsers_zone_and_guests_in_its_language(web, monkeypatch):
+    def text(facts):
+        return f"{facts.names['by']} {timezone.get_current_timezone_name()}"
+
+    monkeypatch.setitem(kinds.KINDS, "wave", replace(kinds.KINDS["wave"], text=text))
+    me, guest = make.users(2)
+    User.objects.filter(pk=guest.pk).update(username="Guest-123")
+    notify(me, "wave", people={"by": guest})
+    pages = [{"Cookie": "time_zone=Europe/Belgrade", "Accept-Language": "sr"}, {"Cookie": "time_zone=Mars"}]
+
+    told = [web.open(STREAM, me, headers).next("notifications")["latest"][0]["text"] for headers in pages]
+
+    assert told == ["Gost-123 Europe/Belgrade", "Guest-123 UTC"]
