@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from clubs.admin._shared import ActionsOnly
 from clubs.models import Announcement, Club, ClubReport, Member
 from clubs.services import reports, roster, running
 from clubs.services.locks import lock_club
@@ -14,19 +15,6 @@ from punkbase.admin import FastAdmin, reason_action
 
 def _action(name: str, description: Any, act: Any, suits: Callable[[Any], object]) -> Any:
     return reason_action(name, description, act, readers=_("Only admins see this."), suits=suits)
-
-
-class _ActionsOnly(FastAdmin):
-    """Rows change only through actions, which take the club's lock and keep its rules."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        """Nothing on the page can be edited."""
 
 
 def _make_private(request: Any, club: Club, reason: str) -> None:
@@ -42,7 +30,7 @@ def _delete(request: Any, club: Club, reason: str) -> None:
 
 
 @admin.register(Club)
-class ClubAdmin(_ActionsOnly):
+class ClubAdmin(ActionsOnly):
     list_display = ("name", "private", "time_zone", "created_at")
     list_filter = ("private",)
     search_fields = ("name", "=id")
@@ -72,7 +60,7 @@ def _anonymise(request: Any, member: Member, reason: str) -> None:
 
 
 @admin.register(Member)
-class MemberAdmin(_ActionsOnly):
+class MemberAdmin(ActionsOnly):
     list_display = ("name", "club", "user", "role", "left_at")
     list_select_related = ("club", "user")
     list_filter = ("role",)
@@ -109,7 +97,7 @@ class MemberAdmin(_ActionsOnly):
 
 
 @admin.register(Announcement)
-class AnnouncementAdmin(_ActionsOnly):
+class AnnouncementAdmin(ActionsOnly):
     list_display = ("__str__", "club", "created_at")
     list_select_related = ("club",)
     search_fields = ("club__name",)
@@ -125,7 +113,7 @@ def _settle(request: Any, filed: ClubReport, reason: str) -> None:
 
 
 @admin.register(ClubReport)
-class ClubReportAdmin(_ActionsOnly):
+class ClubReportAdmin(ActionsOnly):
     list_display = ("__str__", "club", "reporter", "created_at", "settled_at")
     list_select_related = ("club", "reporter")
     ordering = ("-settled_at", "id")  # Those that wait come first.

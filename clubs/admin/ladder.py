@@ -1,25 +1,17 @@
 """Ladders and imports are only read here: one follows from the results, and organisers undo the other."""
 
-from typing import Any
-
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from clubs.admin._shared import ActionsOnly
 from clubs.models import Club, Import, Standing
 from clubs.services import ladder
-from punkbase.admin import FastAdmin
 
 
-class _ClubRows(FastAdmin):
+class _ClubRows(ActionsOnly):
     search_fields = ("=club__id", "club__name")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 @admin.register(Standing)

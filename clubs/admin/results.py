@@ -6,9 +6,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from clubs.admin._shared import ActionsOnly
 from clubs.models import Result, ResultSeat, ResultVersion
 from clubs.services import reviewing
-from punkbase.admin import FastAdmin, reason_action
+from punkbase.admin import reason_action
 from punkbase.errors import Forbidden
 
 
@@ -24,13 +25,13 @@ class _ReadOnlyInline(admin.TabularInline):
 
 class _Seats(_ReadOnlyInline):
     model = ResultSeat
-    fields = ("place", "member", "score", "forfeit")
+    fields = readonly_fields = ("place", "member", "score", "forfeit")
     verbose_name_plural = _("Players")
 
 
 class _Versions(_ReadOnlyInline):
     model = ResultVersion
-    fields = ("number", "status", "author", "reason", "played_at", "seats", "created_at")
+    fields = readonly_fields = ("number", "status", "author", "reason", "played_at", "seats", "created_at")
     verbose_name_plural = _("Versions")
 
 
@@ -43,7 +44,7 @@ def _void(request: Any, result: Result, reason: str) -> None:
 
 
 @admin.register(Result)
-class ResultAdmin(FastAdmin):
+class ResultAdmin(ActionsOnly):
     list_display = ("id", "club", "played_at", "status", "source", "author")
     list_filter = ("status", "source")
     list_select_related = ("club", "author")
@@ -59,9 +60,3 @@ class ResultAdmin(FastAdmin):
             suits=lambda result: result.status != Result.Status.VOID,
         ),
     )
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

@@ -5,7 +5,8 @@ import pytest
 from django.test import Client
 
 from clubs.models import Club
-from clubs.services import reports, roster, running
+from clubs.services import ladder, reports, roster, running
+from clubs.services.imports import previews
 from punksite.logs import Formatter
 from tests import factories
 from tests.clubs import factories as make
@@ -99,7 +100,7 @@ def test_the_list_has_public_clubs_and_ones_own():
     assert [name in page for name in ("Moj klub", "Javni klub", "Tuđi klub")] == [True, True, False]
 
 
-def test_an_admin_rescues_hides_and_deletes_a_club():
+def test_an_admin_voids_a_game_and_rescues_hides_and_deletes_a_club(worker):
     club, staff = make.club(private=False), browser(factories.user(is_staff=True, is_superuser=True))
     heir, child = make.member(club, user=True), make.member(club, "Mali Perica")
     filed = reports.report(club, heir.user, "Spam")
@@ -112,6 +113,21 @@ def test_an_admin_rescues_hides_and_deletes_a_club():
         )
         staff.post(url, {"action": action, "_selected_action": row.pk, "reason": "Asked", "post": "yes"})
         return type(row).objects.filter(pk=row.pk).first()
+
+    result = make.result(club, [heir, child, make.member(club)])
+    ladder.refresh(club.pk)
+    upload = previews.start(club, make.organiser(club).user, b"1st,2nd,3rd\nAna,Ivan,Lena\n", {})
+    assert staff.get(f"/admin/clubs/import/{upload.pk}/change/").status_code == 200
+    assert club.name in staff.get("/admin/clubs/import/", {"q": club.pk}).text
+    assert act(result, "void").versions.last().reason == "Asked"
+    worker.drain()
+    assert not club.standings.exists()
+    make.result(club, [heir, child, make.member(club)])
+    worker.drain()
+    club.standings.update(games=9)
+    act(heir.standing, "recalculate")
+    worker.drain()
+    assert club.standings.get(member=heir).games == 1
 
     assert act(heir, "appoint").is_organiser
     assert act(child, "anonymise").anonymous
