@@ -1,0 +1,70 @@
+"""A club when two people act in the same instant."""
+
+import threading
+from contextlib import suppress
+from functools import partial
+
+import pytest
+
+from clubs.models import Club, Member
+from clubs.services import joining, reviewing, roster, store
+from clubs.services.imports import applying, previews
+from tests import factories
+from tests.clubs import factories as make
+from tests.races.test_moves import together
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def meet_before(monkeypatch, owner, name, seconds=0.3):
+    """Holds each of two transactions at this call until the other gets there, if the lock lets it."""
+    both, call = threading.Barrier(2), getattr(owner, name)
+
+    def held(*args, **options):
+        with suppress(threading.BrokenBarrierError):
+            both.wait(seconds)
+        return call(*args, **options)
+
+    monkeypatch.setattr(owner, name, held)
+
+
+@pytest.mark.parametrize("locking", [True, False])
+def test_the_lock_gives_a_name_to_one_of_two_who_have_its_code(monkeypatch, locking):
+    club = make.club()
+    [(_member, code)] = joining.issue_claim_codes(club, make.organiser(club).user, [make.member(club).pk])
+    meet_before(monkeypatch, joining, "_claim", 0.3 if locking else 30)
+    if not locking:
+        monkeypatch.setattr(joining, "lock_club", lambda club: Club.objects.get(pk=club.pk))
+    codes = together(*(partial(joining.join, code, user, "") for user in factories.users(2)))
+    assert set(codes) == ({None, "wrong_code"} if locking else {None})
+
+
+@pytest.mark.parametrize("other_step", [reviewing.confirm, reviewing.dispute])
+def test_of_two_answers_to_a_result_only_the_first_makes_a_version(monkeypatch, worker, other_step):
+    club = make.club()
+    author, one, other = players = make.members(club, 3, accounts=True)
+    result = make.result(club, players, status="pending", author=author)
+    meet_before(monkeypatch, store, "revise")
+    codes = together(
+        partial(reviewing.confirm, club, one.user, result.pk),
+        partial(other_step, club, other.user, result.pk),
+    )
+    result.refresh_from_db()
+    assert [version.status for version in result.versions.all()] == ["pending", result.status]
+    assert set(codes) == ({None} if other_step is reviewing.confirm else {None, result.status})
+
+
+def test_two_organisers_who_leave_together_leave_one_behind(monkeypatch):
+    club = make.club()
+    users = [make.organiser(club).user, make.member(club, user=True, role="organiser").user]
+    meet_before(monkeypatch, Member, "save")
+    assert set(together(*(partial(roster.leave, club, user) for user in users))) == {None, "last_organiser"}
+
+
+def test_one_sheet_that_is_imported_twice_together_is_stored_once(monkeypatch, worker):
+    club = make.club()
+    user = make.organiser(club).user
+    uploads = [previews.start(club, user, b"1st,2nd,3rd\nAna,Ivan,Lena\n", {}) for _ in range(2)]
+    meet_before(monkeypatch, store, "add")
+    assert together(*(partial(applying.apply, club, user, each.pk) for each in uploads)) == [None, None]
+    assert (club.results.count(), club.members.count()) == (1, 4)
