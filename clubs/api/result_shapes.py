@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from clubs.models import Result, ResultSeat, ResultVersion
+from clubs.models import Result, ResultSeat
 from clubs.services import scoring
 from games.api.serializers import NewTableSerializer
 from games.engine.rules import MAX_HANDS
@@ -36,7 +36,7 @@ class ClubResultSerializer(s.Serializer[Result]):
     confirms_at = s.DateTimeField(allow_null=True, help_text="When a pending result counts, if undisputed.")
 
 
-class ClubResultVersionSerializer(s.Serializer[ResultVersion]):
+class ClubResultVersionSerializer(s.Serializer[Any]):
     number = s.IntegerField()
     status = s.CharField(help_text=_STATUSES)
     author = s.IntegerField(source="author_id", allow_null=True, help_text="A member, or null for the site.")

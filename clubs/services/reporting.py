@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from clubs import limits
 from clubs.models import Club, Member, Result
 from clubs.services import access, games, result_news, scoring, store
 from clubs.services.locks import lock_club
@@ -19,7 +20,6 @@ from punkbase.errors import Invalid
 
 Status = Result.Status
 
-MOST_RESULTS = 100_000
 # A member's results that are pending or disputed.
 MOST_OPEN_RESULTS = 50
 CONFIRMS_AFTER = timedelta(days=1)
@@ -107,5 +107,5 @@ def _check_quotas(club: Club, author: Member) -> None:
         waiting = club.results.filter(status__in=games.OPEN, author=author).count()
         detail = _("%(most)d of your results are still waiting. Ask for them to be confirmed first.")
         throttle.check_quota(waiting, MOST_OPEN_RESULTS, detail % {"most": MOST_OPEN_RESULTS})
-    detail = _("A club can keep at most %(most)d games.")
-    throttle.check_quota(club.results.count(), MOST_RESULTS, detail % {"most": MOST_RESULTS})
+    detail = _("A club can keep at most %(most)d games.") % {"most": limits.MOST_RESULTS}
+    throttle.check_quota(club.results.count(), limits.MOST_RESULTS, detail)
