@@ -43,6 +43,12 @@ def _announced(facts: Facts) -> str:
     return f"{facts.subject.name}: {Truncator(' '.join((text or '').split())).chars(120)}"
 
 
+def _removed(facts: Facts) -> str:
+    if club := access.visible_clubs(facts.reader).filter(pk=facts.data["club"]).first():
+        return gettext("You are no longer a member of %(club)s.") % {"club": club.name}
+    return gettext("An organiser has removed you from one of your clubs.")
+
+
 kinds.register_subject("club", _clubs)
 for kind in (
     Kind(
@@ -87,11 +93,11 @@ for kind in (
         url=_club_url,
         still_true=lambda facts: not facts.subject.private,
     ),
-    # These two have no subject, which their readers could no longer see. They keep the name that they knew.
+    # These two have no subject, which their readers could no longer see.
     Kind(
         name="club_removed",
         label=gettext_lazy("You are removed from a club"),
-        text=lambda facts: gettext("You are no longer a member of %(club)s.") % facts.data,
+        text=_removed,
         url=lambda facts: "",
     ),
     Kind(

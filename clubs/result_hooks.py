@@ -2,7 +2,7 @@
 
 from clubs import result_kinds, signals, slots
 from clubs.pages import results
-from clubs.services import tables
+from clubs.services import reviewing, tables
 from games.services import endings, visibility
 
 
@@ -11,6 +11,7 @@ def connect() -> None:
     endings.listen("clubs", tables.table_ended)
     signals.member_left.connect(tables.check_access)
     signals.member_changed.connect(tables.check_access)
+    signals.member_changed.connect(reviewing.forget_reasons)
     signals.club_deleting.connect(tables.club_deleting)
     result_kinds.register()
     slots.register("actions", results.buttons)

@@ -136,8 +136,6 @@ class ClubLife:
         self.results = list(self.club.results.values_list("pk", flat=True))
         self.hold_event()
         clubs.remove(self.members[2])
-        # Being told of it names the club, as they knew it.
-        self.users[2].notifications.filter(kind="club_removed").delete()
 
     def hold_event(self):
         boss, today = clubs.organiser(self.club).user, timezone.localdate()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from clubs import limits
-from clubs.models import Club, Member, Result
+from clubs.models import Club, Member, Result, ResultVersion
 from clubs.services import access, games, reporting, result_news, store
 from clubs.services.locks import CLUBS, lock_club
 from games.results import Outcome
@@ -161,6 +162,14 @@ def _confirm_by_silence(result: Result) -> None:
         result.save(update_fields=["confirms_at"])
         result_news.ask_organisers(result)
         store.changed(result.club)
+
+
+def forget_reasons(member: Member, **_signal: Any) -> None:
+    """Once a member is anonymous, what was written about their games goes, since it may name them."""
+    if member.anonymous:
+        versions = ResultVersion.objects.filter(result__club=member.club_id)
+        played = versions.filter(seats__contains=[{"member": member.pk}]).values("result")
+        versions.filter(result__in=played).exclude(reason="").update(reason="")
 
 
 def _locked(club: Club, result_id: int) -> Result:

@@ -116,7 +116,7 @@ def remove(club: Club, user: User, member_id: int) -> None:
     with changing(club, user) as (club, own):
         member = access.find_member(club, member_id)
         if member.left_at is None and member != own:
-            notify([member.user_id], "club_removed", data={"club": club.name})
+            notify([member.user_id], "club_removed", data={"club": club.pk})
         _send_off(member, removed=member != own)
 
 
@@ -150,7 +150,7 @@ def unclaim(club: Club, user: User, member_id: int) -> Member:
             return member
         _check_not_last_organiser(member)
         if member.left_at is None and holder != user.pk:
-            notify(holder, "club_removed", data={"club": club.name})
+            notify(holder, "club_removed", data={"club": club.pk})
         withdraw(club.topic, readers=holder)
         # If the wrong account has already left, the name's real owner has not.
         member.left_at, member.removed = None, False

@@ -8,7 +8,6 @@ from clubs.models import Club, Member
 from clubs.services import roster, store
 from clubs.services.locks import lock_club
 from games.results import by_scores
-from notifications.models import Notification
 from ratings.sheets import name_key
 from tests import factories
 
@@ -48,6 +47,4 @@ def result(club, scores, *, at=None, **options):
 
 
 def remove(member):
-    """Without the notice of it, which is the one thing that names a private club to a former member."""
     roster.remove(member.club, organiser(member.club).user, member.pk)
-    Notification.objects.filter(kind="club_removed", user=member.user).delete()

@@ -166,7 +166,6 @@ def test_who_leaves_can_return_to_their_history_but_who_is_removed_must_be_let_b
     assert desk.api.delete(desk.on(member)).status_code == 204
     assert member.pk not in [row["id"] for row in desk.api.get(f"{desk.url}members/").json()["results"]]
     assert member.pk in result.outcome.places
-    assert inbox(member.user) == ["You are no longer a member of Kod Mačka."]
     assert refusal(desk.join(member.user)) == (403, "not_welcome")
     desk.api.post(desk.on(member, "restore"))
     assert desk.join(member.user).status_code == 200
@@ -243,7 +242,9 @@ def test_two_who_met_in_a_game_or_both_have_accounts_are_not_merged(desk):
 
 def test_an_anonymous_members_names_are_gone_from_the_export(desk):
     member = make.member(desk.club, "Marko Petrović")
-    make.result(desk.club, [member, *make.members(desk.club, 2)])
+    for players, reason in (([member], "Marko left early"), ([desk.own], "Entered twice")):
+        result = make.result(desk.club, [*players, *make.members(desk.club, 2)])
+        desk.api.post(f"{desk.url}results/{result.pk}/void/", {"reason": reason})
     desk.api.patch(desk.on(member), {"name": "Marko Perić"})
     code = desk.code_for(member)
     assert desk.api.post(desk.on(member, "anonymise")).json()["name"] == f"Anonymous {member.pk}"
@@ -251,9 +252,18 @@ def test_an_anonymous_members_names_are_gone_from_the_export(desk):
 
     text = b"".join(desk.api.get(f"{desk.url}export/").streaming_content).decode()
     assert "marko" not in (text + str(list(Member.objects.values()))).lower()
-    assert desk.club.code not in text
+    assert desk.club.code not in text and "Entered twice" in text
     assert json.loads(text)["results"][0]["versions"][0]["seats"][0]["member"] == member.pk
     assert desk.join(factories.user(), code).status_code == 404
+
+
+def test_the_notice_of_a_removal_names_the_club_only_while_it_is_public():
+    desk = Desk(private=False)
+    member = make.member(desk.club, user=True)
+    desk.api.delete(desk.on(member))
+    assert inbox(member.user) == ["You are no longer a member of Kod Mačka."]
+    desk.api.patch(desk.url, {"private": True})
+    assert inbox(member.user) == ["An organiser has removed you from one of your clubs."]
 
 
 def test_blocks_keep_a_player_out_and_silence_announcements(desk):

@@ -11,6 +11,7 @@ from clubs.models import Import
 from clubs.services import roster, running, store
 from clubs.services.imports import applying, previews
 from games.results import by_places
+from punkbase.api import Pagination
 from tests.clubs import factories as clubs
 
 pytestmark = pytest.mark.django_db
@@ -210,6 +211,33 @@ def test_no_import_keeps_an_anonymous_members_name_or_outlives_the_club(me):
     me.ladder()
     running.delete_club(me.club, me.user)
     assert not Import.objects.exists()
+
+
+@pytest.mark.parametrize("sheet", SHEETS, ids=lambda path: path.name)
+def test_an_old_sheet_brings_back_neither_the_names_nor_the_games_of_anonymous_members(me, sheet):
+    me.bring(SHEETS[0].read_bytes())
+    for member in me.club.members.filter(name__in=["Đorđe", "Ana"]):
+        roster.anonymise(me.club, me.user, member.pk)
+    done = me.bring(sheet.read_bytes())
+    assert (done["games"], done["new_members"]) == (0, [])
+    assert "đorđe" not in str([*Import.objects.values(), *me.club.members.values()]).lower()
+
+
+def test_a_newcomer_is_not_taken_for_an_anonymous_member_by_one_games_places(me):
+    me.bring("1st,2nd,3rd\nAna,Ivan,Lena\n")
+    roster.anonymise(me.club, me.user, me.club.members.get(name="Lena").pk)
+    assert me.upload("1st,2nd,3rd\nAna,Ivan,Mila\n").json()["new_members"] == ["Mila"]
+
+
+def test_the_list_of_results_reaches_every_game_of_a_sheet_without_dates(me, monkeypatch):
+    monkeypatch.setattr(Pagination, "page_size", 2)
+    monkeypatch.setattr(Pagination, "offset_cutoff", 2)
+    me.bring(TWICE + "Ana,Ivan,Lena\n" * 5)
+    url, listed = f"{me.api}results/", set()
+    for _ in range(4):
+        page = me.client.get(url).json()
+        url, listed = page["next"], listed | {each["id"] for each in page["results"]}
+    assert (len(listed), url) == (7, None)
 
 
 def test_a_preview_is_dropped_after_a_day(me):

@@ -138,6 +138,8 @@ def _store(upload: Import) -> None:
     upload.added_keys = _remember_spellings(
         {name: members[name] for name in members if not plan.players.member(name)}
     )
+    if any(member.anonymous for member in members.values()):
+        upload.warnings, upload.meanings, upload.look_alikes = [], {}, []
     games = plan.new_games({name: member.pk for name, member in members.items()})
     for done in range(0, len(games), _BATCH):
         store.add(club, games[done : done + _BATCH], source=Result.Source.IMPORT, author=upload.author)

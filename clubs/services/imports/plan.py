@@ -6,15 +6,15 @@ from datetime import datetime, time
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from clubs import limits
 from clubs.models import Club, Import, Result, ResultVersion
 from clubs.services import names
-from clubs.services.imports import repeats
+from clubs.services.imports import anonymous, repeats
 from clubs.services.imports.players import Players
 from clubs.services.imports.reading import Contents, Game, fault
 from games.results import Outcome, Placing
 from punkbase.throttle import check_quota
 
-MOST_CLUB_GAMES = 100_000
 _SAMPLE_GAMES = 5
 _NOON = time(12)
 # A game's source key ends with what its sheet said of when it was played.
@@ -26,15 +26,16 @@ class Plan:
 
     def __init__(self, upload: Import, contents: Contents) -> None:
         self._upload, self._games, club = upload, contents.games, upload.club
-        self.players = Players(club, contents, upload.meanings)
-        repeated = repeats.find(self._records(), _stored_records(club))
+        stored = list(_stored_records(club))
+        self.players = Players(club, contents, upload.meanings, _anonymous_names(club, contents, stored))
+        repeated = {number: sure for number, _twin, sure in repeats.twins(self._records(), stored)}
         skipped = {number for number, sure in repeated.items() if sure or not upload.add_unsure}
         self._new = [number for number in range(len(self._games)) if number not in skipped]
         if self.players.new:
             names.check_room(club, len(self.players.new))
         if self._new:
-            detail = _("An import can't take a club past %(most)d games.") % {"most": MOST_CLUB_GAMES}
-            check_quota(club.results.count() + len(self._new) - 1, MOST_CLUB_GAMES, detail)
+            detail = _("An import can't take a club past %(most)d games.") % {"most": limits.MOST_RESULTS}
+            check_quota(club.results.count() + len(self._new) - 1, limits.MOST_RESULTS, detail)
 
         upload.games, upload.repeats = len(self._new), len(skipped)
         upload.unsure = sum(not sure for sure in repeated.values())
@@ -61,6 +62,20 @@ class Plan:
                     detail = _("%(one)s and %(other)s play in the same game, so they can't be one member.")
                     raise fault(game.row, detail % {"one": other, "other": placing.who})
             yield repeats.record(number, _by_id(game, ids), game.day, game.time)
+
+
+def _anonymous_names(club: Club, contents: Contents, stored: list[repeats.Record]) -> dict[str, str]:
+    """For a name in the sheet, what the anonymous member who had it is called now."""
+    called = dict(club.members.filter(anonymous=True).values_list("pk", "name"))
+    if not called:
+        return {}
+    ids = Players(club, contents, {}, {}).ids
+    sheet = (
+        repeats.record(number, _by_id(game, ids), game.day, game.time)
+        for number, game in enumerate(contents.games)
+    )
+    found = anonymous.recognise(sheet, stored, called)
+    return {name: called[found[who]] for name, who in ids.items() if who in found}
 
 
 def _by_id(game: Game, ids: Mapping[str, int]) -> tuple[Placing[int], ...]:

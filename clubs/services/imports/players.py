@@ -17,10 +17,13 @@ from ratings.sheets.names import in_latin
 class Players:
     """A name means the member who has or had it. For one that only looks like another, `chosen` decides.
 
-    Without a choice it is a new member, unless it is a member's name in the other script.
+    Without a choice it is a new member, unless it is a member's name in the other script, or `anonymous`
+    says whose name it was.
     """
 
-    def __init__(self, club: Club, contents: Contents, chosen: Mapping[str, str]) -> None:
+    def __init__(
+        self, club: Club, contents: Contents, chosen: Mapping[str, str], anonymous: Mapping[str, str]
+    ) -> None:
         self._known = names.known(club)
         self._members = {member.pk: member for member in self._known.values()}
         # The club's own download may have put an apostrophe before a name.
@@ -36,7 +39,8 @@ class Players:
                 self._games[self._identity(placing.who)].add(number)
 
         like = self._look_alikes(strangers, contents.look_alikes)
-        self._means = self._in_other_script(like) | self._checked(chosen)
+        self._means = {**self._in_other_script(like), **anonymous, **self._checked(chosen)}
+        like |= {name: [member, *like.get(name, [])] for name, member in anonymous.items()}
         self.look_alikes: list[dict[str, Any]] = [
             {"name": name, "like": others, "means": self._means.get(name, name)}
             for name, others in like.items()

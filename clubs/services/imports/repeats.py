@@ -6,7 +6,7 @@ one sheet all count.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from datetime import date, time
 from itertools import product
 from typing import NamedTuple
@@ -20,36 +20,40 @@ _Known = tuple[bool, ...]
 class Record(NamedTuple):
     # A stored game has a record for each of its versions, all with one id.
     id: int
+    seats: list[Placing[int]]
+    day: date | None
+    clock: time | None
     places: Hashable
     details: tuple[Hashable, ...]
 
 
 def record(id: int, placings: Iterable[Placing[int]], day: date | None, clock: time | None) -> Record:
-    seats = sorted(placings, key=lambda placing: placing.who)
+    seats = sorted(placings, key=lambda placing: (placing.who, placing.place))
     scores = tuple(seat.score for seat in seats)
     points = scores if any(score is not None for score in scores) else None
     minute = clock and (clock.hour, clock.minute)
-    return Record(id, tuple((seat.who, seat.place) for seat in seats), (points, day, minute))
+    places = tuple((seat.who, seat.place) for seat in seats)
+    return Record(id, seats, day, clock, places, (points, day, minute))
 
 
-def find(sheet: Iterable[Record], stored: Iterable[Record]) -> dict[int, bool]:
-    """The ids of the sheet's repeated games, each with whether more than the places says so."""
+def twins(sheet: Iterable[Record], stored: Iterable[Record]) -> Iterator[tuple[int, int, bool]]:
+    """Each repeated game's id in the sheet and in the club, and whether more than the places says so."""
     ours, theirs = _by_known(sheet), _by_known(stored)
-    found: dict[int, bool] = {}
+    found: set[int] = set()
     used: set[int] = set()
     # Records that can be compared in most go first, so that a vague one doesn't take another's twin.
     for new, old in sorted(product(ours, theirs), key=lambda pair: -sum(_shared(*pair))):
         shared = _shared(new, old)
-        twins: dict[Hashable, deque[int]] = defaultdict(deque)
+        alike: dict[Hashable, deque[int]] = defaultdict(deque)
         for each in theirs[old]:
-            twins[_key(each, shared)].append(each.id)
+            alike[_key(each, shared)].append(each.id)
         for each in ours[new]:
-            left = twins.get(_key(each, shared))
+            left = alike.get(_key(each, shared))
             while left and each.id not in found:
                 if (twin := left.popleft()) not in used:
                     used.add(twin)
-                    found[each.id] = any(shared)
-    return found
+                    found.add(each.id)
+                    yield each.id, twin, any(shared)
 
 
 def _by_known(records: Iterable[Record]) -> dict[_Known, list[Record]]:
