@@ -1,6 +1,6 @@
 """Prepared statements for the hottest paths, where building a query costs more than running it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -26,6 +26,16 @@ def run(statement: str, values: Sequence[Any] | Mapping[str, Any]) -> list[tuple
         wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
         wrap(cursor).execute(statement, values)
         return cursor.fetchall() if cursor.pgresult.nfields else []
+
+
+def copy(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Inserts rows of these fields' values, many times as fast as `bulk_create`. No default is filled in."""
+    named = {field.name: field.column for field in model._meta.concrete_fields}
+    columns = ", ".join(f'"{named[field]}"' for field in fields)
+    statement = f'COPY "{model._meta.db_table}" ({columns}) FROM STDIN'
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as stream:
+        for row in rows:
+            stream.write_row(row)
 
 
 class Columns(Generic[M]):

@@ -5,12 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
+from psycopg.types.json import Jsonb
 
 from clubs import limits, signals
 from clubs.models import Club, Member, Result, ResultSeat, ResultVersion
 from games.results import Outcome
 from notifications.services.sending import recheck
-from punkbase import broadcast
+from punkbase import broadcast, sql
 
 Status = Result.Status
 
@@ -62,10 +63,14 @@ def add(
         for key, outcome in games
     )
     pairs = [(result, outcome) for result, (_key, outcome) in zip(results, games, strict=True)]
-    ResultSeat.objects.bulk_create(seat for result, outcome in pairs for seat in _seats(result, outcome))
-    ResultVersion.objects.bulk_create(
-        ResultVersion(result=result, number=1, played_at=result.played_at, seats=_as_json(outcome), **shared)
-        for result, outcome in pairs
+    _seat(pairs)
+    sql.copy(
+        ResultVersion,
+        ("result", "played_at", "seats", "number", "status", "author", "reason", "created_at"),
+        (
+            (result.pk, result.played_at, Jsonb(_as_json(outcome)), 1, str(status), result.author_id, "", now)
+            for result, outcome in pairs
+        ),
     )
     counted = [result.played_at for result in results if status == Status.CONFIRMED]
     changed(club, min(counted, default=None))
@@ -85,7 +90,7 @@ def revise(
     if outcome is not None:
         result.played_at = outcome.at or result.played_at
         result.seats.all().delete()
-        ResultSeat.objects.bulk_create(_seats(result, outcome))
+        _seat([(result, outcome)])
         result.refresh_from_db(fields=["seats"])
     if status == Status.CONFIRMED:
         counted.append(result.played_at)
@@ -111,11 +116,9 @@ def changed(club: Club, since: datetime | None = None) -> None:
     recheck(club.topic)
 
 
-def _seats(result: Result, outcome: Outcome[int]) -> list[ResultSeat]:
-    return [
-        ResultSeat(result_id=result.pk, member_id=member, place=place, score=score, forfeit=forfeit)
-        for member, place, score, forfeit in outcome.placings
-    ]
+def _seat(games: Sequence[tuple[Result, Outcome[int]]]) -> None:
+    rows = ((result.pk, *placing) for result, outcome in games for placing in outcome.placings)
+    sql.copy(ResultSeat, ("result", "member", "place", "score", "forfeit"), rows)
 
 
 def _as_json(outcome: Outcome[int]) -> list[dict[str, Any]]:
