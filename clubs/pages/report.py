@@ -16,7 +16,7 @@ from clubs import limits
 from clubs.models import Member, Result
 from clubs.pages.seats_form import SeatsForm
 from clubs.pages.support import club_page, signed_in
-from clubs.services import access, games, reporting, reviewing, scoring
+from clubs.services import access, games, names, reporting, reviewing, scoring
 from clubs.services.access import Visit
 from clubs.services.locks import lock_club
 from punkbase.errors import Conflict
@@ -113,8 +113,8 @@ def correct(request: HttpRequest, visit: Visit, result_id: int) -> HttpResponse:
 
 def _players(member: Member) -> dict[int, str]:
     """The club's members, the likeliest first."""
-    names = dict(member.club.members.present().order_by("name_key").values_list("pk", "name"))
-    return {who: names[who] for who in (member.pk, *games.recent_players(member), *names) if who in names}
+    named = dict(names.alphabetical(member.club.members.present()).values_list("pk", "name"))
+    return {who: named[who] for who in (member.pk, *games.recent_players(member), *named) if who in named}
 
 
 def _to_the_minute(at: datetime) -> datetime:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from clubs import limits
 from clubs.pages.club_forms import MemberListForm, MemberNameForm
 from clubs.pages.support import club_page, code_url, organiser, signed_in
-from clubs.services import access, joining, merging, roster
+from clubs.services import access, joining, merging, names, roster
 from clubs.services.access import Visit
 from punkbase import paging
 from punkbase.errors import Invalid
@@ -40,7 +40,7 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
     if search:
         # In Python, so that "petrovic" finds Petrović and Петровић.
         rows = rows.filter(pk__in=[pk for pk, name in everyone.items() if plain(search) in plain(name)])
-    page = paging.page(request, rows.select_related("user").order_by("name_key", "pk"), _PAGE)
+    page = paging.page(request, names.alphabetical(rows.select_related("user")), _PAGE)
     context = {"form": form, "members": page.rows, "count": len(everyone), "former": former, "search": search}
     context["has_former"] = former or visit.club.members.exclude(left_at=None).exists()
     return form_page(
@@ -90,7 +90,7 @@ def cards(request: HttpRequest, visit: Visit) -> HttpResponse:
             address = request.get_host() + reverse("clubs:join").removesuffix("/")
             return render(request, "clubs/cards.html", {**context, "cards": made, "address": address})
         return redirect(request.path)
-    unclaimed = visit.club.members.present().filter(user=None).order_by("name_key", "pk")
+    unclaimed = names.alphabetical(visit.club.members.present().filter(user=None))
     page = paging.page(request, unclaimed, limits.MOST_CARDS)
     return render(request, "clubs/choose_cards.html", {**context, "rows": page.rows, **page.links})
 
@@ -108,7 +108,7 @@ def edit_member(request: HttpRequest, visit: Visit, member_id: int) -> HttpRespo
             return redirect(request.path)
     context = {"visit": visit, "tab": "members", "member": member, "form": form}
     if visit.is_organiser:
-        others = dict(visit.club.members.exclude(pk=member.pk).order_by("name_key").values_list("name", "pk"))
+        others = dict(names.alphabetical(visit.club.members.exclude(pk=member.pk)).values_list("name", "pk"))
         alike = match_names([member.name], others)[member.name]
         context |= {"alike": [(others[name], name) for name in alike], "others": others.items()}
     return form_page(request, "clubs/edit_member.html", context)

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
+from django.db.models import Func, QuerySet, TextField, Value
 from django.utils.translation import gettext as _
 
 from clubs import limits
@@ -12,9 +13,13 @@ from punkbase import broadcast
 from punkbase.errors import Conflict, Invalid
 from punkbase.throttle import check_quota
 from ratings.sheets import name_key
+from ratings.sheets.names import plain
 
 # Control and format characters, and halves of a character. They are invisible, or reorder the text near them.
 _UNSEEN = ("Cc", "Cf", "Cs")
+# Small accented and Cyrillic letters, and the plain letter that each sorts as.
+_ACCENTED = "".join(filter(str.islower, map(chr, chain(range(0xE0, 0x180), range(0x430, 0x460)))))
+_PLAIN = "".join(plain(letter)[0] for letter in _ACCENTED)
 
 
 def clean(name: str) -> str:
@@ -34,6 +39,13 @@ def known(club: Club) -> dict[str, Member]:
     members = list(club.members.all())
     earlier = {key: member for member in members for key in member.other_keys}
     return earlier | {member.name_key: member for member in members}
+
+
+def alphabetical(members: QuerySet[Member]) -> QuerySet[Member]:
+    """Đorđe and Ђорђе go among the Ds. The database may have no collation that would put them there."""
+    folded = Func("name_key", Value(_ACCENTED), Value(_PLAIN), function="translate", output_field=TextField())
+    ordered: QuerySet[Member] = members.annotate(sort_name=folded).order_by("sort_name", "pk")
+    return ordered
 
 
 def assign(member: Member, name: str) -> None:

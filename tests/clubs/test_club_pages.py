@@ -67,6 +67,17 @@ def test_a_pasted_list_names_duplicates_and_keeps_a_refused_text():
     assert "Ana" not in client.get(url, {"q": "petrovic"}).text
 
 
+def test_members_are_listed_alphabetically_in_either_script_across_pages(monkeypatch):
+    monkeypatch.setattr("clubs.pages.roster._PAGE", 3)
+    club, listed = make.club(), ["Ana", "Бојан", "Đorđe", "Ivan", "Žana"]
+    for name in reversed(listed):
+        make.member(club, name)
+    client = browser(make.organiser(club).user)
+    first = client.get(f"/clubs/{club.pk}/members/").context
+    shown = first["members"] + client.get(first["next_url"]).context["members"]
+    assert [member.name for member in shown if not member.user] == listed
+
+
 def test_opening_a_cards_link_uses_nothing_up():
     marko = make.member(make.club(), "Marko Petrović")
     cards = browser(make.organiser(marko.club).user).post(

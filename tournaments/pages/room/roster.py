@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 
 from accounts.models import User
 from clubs.models import Member
+from clubs.services.names import alphabetical
 from punkbase.forms import form_page, posted, refusals_as_notices
 from tournaments.models import Entry, Tournament
 from tournaments.pages.room.forms import RosterForm
@@ -14,7 +15,7 @@ from tournaments.services.room import roster, rounds
 
 def members(event: Tournament) -> list[tuple[int, str]]:
     present = Member.objects.present().filter(club=event.club_id)
-    return list(present.order_by("name_key").values_list("pk", "name"))
+    return list(alphabetical(present).values_list("pk", "name"))
 
 
 def page(request: HttpRequest, event: Tournament, user: User) -> HttpResponse:
