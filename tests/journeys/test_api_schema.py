@@ -5,9 +5,12 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
+
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
+@pytest.mark.timeout(900)
 def test_the_api_keeps_to_its_schema(site, tmp_path):
     account = site.sign_up()
     table = {
@@ -56,7 +59,7 @@ def test_the_api_keeps_to_its_schema(site, tmp_path):
         *("--exclude-operation-id", "revoke_token"),
     ]
 
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=280)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=880)
 
     assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-2000:]
     assert account.get("account/").status_code == 200

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import cycle
 from urllib.parse import urljoin, urlsplit
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib import admin
 from django.urls import Resolver404, get_resolver, resolve
@@ -24,6 +25,7 @@ VISITOR_PAGES = """
     /accounts/sign-up/ /accounts/sign-in/ /accounts/forgot-password/ /accounts/reset-password/MQ/used/
     /accounts/confirm-email/key/ {open_table} /replays/open/ /tournaments/finished/
     /room/?key={room_key} /room/slip/?key={slip_key} /room/screen/?key={room_key} {room}print/
+    /terms/ /privacy/ /clubs/ {club} {club}seasons/{season}/
 """
 PLAYER_PAGES = """
     /lobby/ /tables/new/ {running_table} /tables/{game}/ /replays/ /replays/{game}/#coach
@@ -32,8 +34,12 @@ PLAYER_PAGES = """
     {upcoming} {upcoming}edit/ {upcoming}organise/ {room}desk/ {room}tables/{room_table}/ {room}slips/
     /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
-    /accounts/follows/
-    /notifications/settings/
+    /accounts/follows/ /notifications/ /notifications/settings/ /tables/{game}/rules/ {swiss}write-up/
+    /clubs/new/ /clubs/join/ {club}manage/ {club}invite/ {club}leave/ {club}delete/ {club}report/
+    {club}members/ {club}members/{member}/ {club}members/{member}/edit/ {club}ladder/ {club}tables/new/
+    {club}results/ {club}results/new/ {club}results/{result}/ {club}results/{result}/correct/
+    {club}imports/ {club}imports/{sheet}/ {club}tournaments/ {club}seasons/new/ {club}seasons/{season}/edit/
+    {club}schedules/new/ {club}announcements/ {club}cards/
 """
 ADMIN_PAGES = """
     /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/
@@ -41,13 +47,26 @@ ADMIN_PAGES = """
     /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
     /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
     /admin/tournaments/schedule/ /admin/tournaments/schedule/add/
+    /admin/tournaments/season/ /admin/tournaments/tablereport/ /admin/accounts/follow/
+    /admin/clubs/announcement/ /admin/clubs/club/ /admin/clubs/clubreport/ /admin/clubs/import/
+    /admin/clubs/member/ /admin/clubs/result/ /admin/clubs/standing/ /admin/host/backup/
+    /admin/host/sitesettings/1/change/
+    /admin/notifications/notification/ /admin/punkbase/mail/
 """
+CLUB_ROWS = {
+    "member": "clubs_member",
+    "result": "clubs_result",
+    "sheet": "clubs_import",
+    "season": "tournaments_season",
+}
 NOT_PAGES = {
     "lobby": "lists own here any_size play_now quick_match quick_match_any",
     "replays": "download",
-    "tournaments": "act ics standings_csv results_csv records replace_key",
-    # The recovery code is shown once, after a POST: test_accounts.py checks that page.
-    "accounts": "sign_out language unfollow unblock export recovery_code",
+    # Editing a schedule has the page for a new one.
+    "tournaments": "act ics standings_csv results_csv records replace_key delete news season_csv schedule",
+    "clubs": "change_member export retract review_result score_sheet undo_import",
+    # The recovery code and a suspension's reason are shown to one person only, in journeys of their own.
+    "accounts": "sign_out language unfollow unblock export recovery_code suspended suspended_export",
 }
 # What a page's script draws last.
 DRAWN = {
@@ -113,6 +132,7 @@ def faults(page, path, language, theme, size):
 
 def make_demo(site):
     """Gives what the paths need. The demo's host becomes an admin with the password of every test account."""
+    site.shell('SiteSettings(pk=1, terms="Fair play.", privacy="No trackers.").save()')
     printed = site.manage("demo", "--games", "12")
     found = re.findall(r"/(?:tournaments|tables|replays)/\w+/", printed)
     names = ("swiss", "knockout", "upcoming", "open_table", "running_table", "game", "room")
@@ -123,6 +143,10 @@ def make_demo(site):
            WHERE event.id = %s AND game.finished_at IS NULL LIMIT 1""",
         [values["room"].split("/")[2]],
     )
+    values["club"] = re.search(r"/clubs/\w+/", printed)[0]
+    for name, table in CLUB_ROWS.items():
+        query = f"SELECT min(id) FROM {table} WHERE club_id = %s"
+        [(values[name],)] = site.sql(query, [values["club"].split("/")[2]])
     values["game"] = values["game"].split("/")[2]
     values["entry"] = site.api().get(f"{values['swiss'][1:]}standings/").json()["results"][0]["entry"]
 
@@ -137,6 +161,7 @@ def make_demo(site):
     return values
 
 
+@pytest.mark.timeout(900)
 def test_every_page(site, open_page):
     values = make_demo(site)
     visitor = open_page("/healthz", allow=("404",))
@@ -155,10 +180,9 @@ def test_no_page_is_left_out():
     tournaments = dict.fromkeys(("swiss", "knockout", "upcoming", "room"), "/tournaments/x/")
     tournaments |= dict.fromkeys(("room_key", "slip_key", "room_table"), "x")
     tables = dict.fromkeys(("open_table", "running_table"), "/tables/x/")
+    others = {"club": "/clubs/x/", "game": "x", **dict.fromkeys(("entry", "user", *CLUB_ROWS), 1)}
     visited = set()
-    for path in paths(
-        VISITOR_PAGES + PLAYER_PAGES + ADMIN_PAGES, game="x", entry=1, user=1, **tournaments, **tables
-    ):
+    for path in paths(VISITOR_PAGES + PLAYER_PAGES + ADMIN_PAGES, **others, **tournaments, **tables):
         with suppress(Resolver404):
             visited.add(resolve(urlsplit(path).path).view_name)
 
@@ -170,4 +194,5 @@ def test_no_page_is_left_out():
     }
     ours = [model._meta for model in admin.site._registry if model._meta.app_label != "auth"]
     pages |= {f"admin:{model.app_label}_{model.model_name}_changelist" for model in ours}
-    assert pages - visited == set()
+    # The site's settings are one row, and their list leads straight to it.
+    assert pages - visited == {"admin:host_sitesettings_changelist"}
