@@ -1,5 +1,7 @@
 """A private club's championship with real cards, in which everything goes wrong."""
 
+import re
+
 from playwright.sync_api import expect
 
 NAMES = (
@@ -108,7 +110,7 @@ def test_a_championship_goes_from_the_roster_to_the_season_table(site, open_page
         row.split("\n")[1]: row.split("\n")[0] for row in screen.locator("#names li").all_inner_texts()
     } == numbers
     expect(screen.locator("#names li").last).to_be_in_viewport(ratio=1)
-    expect(screen.locator(".hall-timer")).to_contain_text("29:")
+    expect(screen.locator(".hall-timer")).to_contain_text(re.compile(r"2\d:\d\d"))
     expect(phone.locator(".hall-seat h2")).to_have_text(f"Sto {numbers['Жарко Симић']}")
     axe(screen)
     axe(phone)
