@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any
 
 import orjson
+from django.conf import settings
 
 from punkbase.callers import Budget, Caller
 from punkbase.errors import Refusal, TooLarge
@@ -26,8 +27,6 @@ _LARGE_SECONDS = 180
 _SLOW_PLACES = 2
 # CPU time, of the budget that a caller has not yet earned back, from which their requests count as slow.
 _HEAVY_SECONDS = 2
-# For one caller. A class that is not signed in loads its first page over about 240 connections.
-_MOST_WAITING = 300
 _LONGEST_WAIT = 3
 # A refusal comes late, so that a client which ignores Retry-After can't ask again hundreds of times a second.
 _REFUSAL_SECONDS = 1
@@ -51,7 +50,8 @@ class Gate:
     `address_budget`, is made to wait. If the wait would be long, the scope gets `retry_after`, and
     `RefusalMiddleware` says so in the caller's language.
 
-    `uploads` gives the most bytes for POSTs to paths that have a limit of their own.
+    One caller may have `most_waiting` requests here. `uploads` gives the most bytes for POSTs to paths that
+    have a limit of their own.
     """
 
     def __init__(
@@ -60,6 +60,7 @@ class Gate:
         slow: Collection[str] = (),
         *,
         places: int = 6,
+        most_waiting: int = 300,
         slow_app: App | None = None,
         budget: Budget | None = None,
         address_budget: Budget | None = None,
@@ -68,6 +69,7 @@ class Gate:
         self._app, self._slow_app, self._slow = app, slow_app, slow
         self.lane, self._slow_lane = Lane(places), Lane(_SLOW_PLACES)
         self._budget, self._address_budget = budget or Budget(burst=10, share=0.2), address_budget
+        self._most_waiting = most_waiting
         self._downloads = asyncio.Lock()
         self._uploads = uploads or {}
         self._large: list[str] = []  # the address that each large upload comes from
@@ -75,7 +77,8 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = Caller(scope.get("client"), dict(scope["headers"]))
         try:
-            if self.lane.wanted[caller.name] + self._slow_lane.wanted[caller.name] >= _MOST_WAITING:
+            waiting = self.lane.wanted[caller.name] + self._slow_lane.wanted[caller.name]
+            if settings.PUNK_THROTTLE and waiting >= self._most_waiting:
                 await asyncio.sleep(_REFUSAL_SECONDS)
                 raise too_fast(_LONGEST_WAIT)
             if (wait := self._wait(caller)) > _LONGEST_WAIT:

@@ -36,12 +36,15 @@ def assemble(pages: App, slow: App) -> LiveApp:
         places=min(6, connections - 1),
         slow_app=slow,
         address_budget=Budget(burst=30, share=0.5),
-        uploads=_UPLOADS,
     )
+    # A large import takes longer than the budget for pages allows, and longer than a sign-in should wait.
+    imports = Gate(slow, budget=Budget(burst=120, share=0.2), uploads=_UPLOADS)
     apart = [
         (_TABLE, Gate(pages, places=2)),
-        (_FILES, Gate(pages, places=3)),
+        # A class that is not signed in is one caller. By HTTP/2, each phone asks for all its files at once.
+        (_FILES, Gate(pages, places=3, most_waiting=3000)),
         (_PROBES, Gate(pages, places=6)),
+        *((re.compile(f"POST {path.pattern}"), imports) for path in _UPLOADS),
     ]
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,6 +7,7 @@ import pytest
 from punkbase import asgi
 from punkbase.asgi import Gate
 from punkbase.callers import Budget
+from punksite.routing import assemble
 
 
 class Views:
@@ -24,7 +25,7 @@ class Views:
         await send({"status": status, "cpu_seconds": self.cost, "user_id": user_id})
 
 
-async def ask(gate, path="/", *, address="10.0.0.1", token=None, body=b""):
+async def ask(gate, path="/", *, address="10.0.0.1", token=None, body=b"", method="POST"):
     events = []
 
     async def receive():
@@ -34,7 +35,7 @@ async def ask(gate, path="/", *, address="10.0.0.1", token=None, body=b""):
         events.append(event)
 
     headers = [(b"authorization", str(token).encode())] if token else []
-    scope = {"type": "http", "method": "POST", "path": path, "headers": headers, "client": (address, 1)}
+    scope = {"type": "http", "method": method, "path": path, "headers": headers, "client": (address, 1)}
     await gate(scope, receive, send)
     return events[0]["status"]
 
@@ -118,3 +119,32 @@ def test_an_upload_has_its_own_limit_and_few_large_ones_are_held_at_once():
         assert [at for at, task in enumerate(crowd) if task.done() and task.result() == 429] == [2, 9]
 
     asyncio.run(upload())
+
+
+def test_a_long_import_leaves_its_organiser_their_pages_and_can_be_followed_by_another():
+    slow = Views()
+    site = assemble(Views(), slow)
+
+    async def play():
+        await ask(site, token=31)
+        slow.cost = 20
+        steps = ["/clubs/zemun/imports/", "/clubs/zemun/imports/1/", "/clubs/zemun/"]
+        return [await ask(site, path, token=31, body=b"x") for path in steps]
+
+    assert asyncio.run(play()) == [200] * 3
+    assert slow.started.total() == 2
+
+
+@pytest.mark.parametrize(("path", "limits"), [("/static/site.js", True), ("/api/v1/tables/", False)])
+def test_a_class_s_files_all_come_and_so_does_anything_with_limits_off(settings, path, limits):
+    settings.PUNK_THROTTLE = limits
+
+    async def view(scope, receive, send):
+        await asyncio.sleep(0)
+        await send({"status": 200})
+
+    async def play():
+        site = assemble(view, view)
+        return await asyncio.gather(*(ask(site, path, method="GET") for _ in range(1200)))
+
+    assert set(asyncio.run(play())) == {200}
