@@ -1,4 +1,4 @@
-"""A thread in each process of the site, which finds out when the database is frozen, gone or full.
+"""A thread in each process of the site, which finds out when the database is frozen, stuck, gone or full.
 
 It then cuts the process's connections, and no new one is given out until the trouble is over. So requests
 get their 503 at once, and the pulses that clocks run by stop, as in any other outage.
@@ -26,6 +26,13 @@ EVERY_SECONDS = 0.25
 _DOWN_AFTER_SECONDS = 3
 # Set by a process that finds the disk full, since the others may have had nothing to write yet.
 _DISK_FULL_KEY = "outage:disk_full"
+# A hung disk, or a lost synchronous standby, stops commits while reads go on. The pulse is always committing.
+_STUCK_COMMIT = f"""
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND state = 'active' AND query = 'COMMIT'
+        AND lower(wait_event) IN ('walwrite', 'walsync', 'syncrep')
+        AND query_start < now() - interval '{connections.ANSWER_SECONDS} seconds'
+"""
 _WRITE_A_MEGABYTE = (
     "CREATE TEMPORARY TABLE room ON COMMIT DROP AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)"
 )
@@ -74,7 +81,9 @@ class Watch:
             self._doubts_new_connections = False
             self._disconnect()
         self._connection = self._connection or connections.connect_afresh(settings.DATABASE_URL)
-        connections.ask(self._connection, "SELECT 1")
+        with suppress(psycopg.errors.InsufficientPrivilege):  # That is an answer too.
+            if connections.ask(self._connection, _STUCK_COMMIT):
+                raise psycopg.OperationalError("commits are stuck, waiting for the disk or a standby")
         full_elsewhere = redis.attempt(lambda client: client.exists(_DISK_FULL_KEY))
         if full_elsewhere or outages.cause() is Cause.DISK_FULL:
             # Without the right to try, the site's own next write will tell.

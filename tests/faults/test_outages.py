@@ -1,4 +1,4 @@
-"""A database that is frozen, takes no new connections or has a full disk. The tests share one site."""
+"""A database that is frozen, stuck, takes no new connections or has a full disk. All share one site."""
 
 import errno
 import subprocess
@@ -57,6 +57,20 @@ def _frozen(site):
 
 
 @contextmanager
+def _commits_stuck(site):
+    """They wait for a standby that never comes."""
+    with psycopg.connect(site.database_url, autocommit=True) as connection:
+        try:
+            connection.execute("ALTER SYSTEM SET synchronous_standby_names = 'missing'")
+            connection.execute("SELECT pg_reload_conf()")
+            wait_for(lambda: site.health().status_code == 503, 30, "the commits to be noticed")
+            yield
+        finally:
+            connection.execute("ALTER SYSTEM RESET synchronous_standby_names")
+            connection.execute("SELECT pg_reload_conf()")
+
+
+@contextmanager
 def _full(site):
     if not site.data.is_mount():
         pytest.skip("needs the right to mount a tmpfs")
@@ -87,6 +101,7 @@ def _arena(site, account):
     ("trouble", "code", "words", "part"),
     [
         (_frozen, "database_down", "reach its database", ("database", "down")),
+        (_commits_stuck, "database_down", "reach its database", ("database", "down")),
         (_full, "disk_full", "disk is full", ("disk", "full")),
     ],
 )
