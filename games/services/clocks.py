@@ -24,6 +24,8 @@ PULSE_SECONDS = 0.5
 _STALE_AFTER = {Pulse.Kind.WEB: timedelta(seconds=3), Pulse.Kind.SWEEP: timedelta(seconds=5)}
 # Beyond the outage itself: enough to restart most turns' clocks, and a moment for pages to reconnect.
 _EXTRA, _RECONNECT = timedelta(seconds=30), timedelta(seconds=5)
+# After a long outage, players have looked away. They get a tenth of its length to come back.
+_MOST_TIME_TO_COME = timedelta(minutes=2)
 _BATCH = 500
 _GIVING_BACK = locks.Named("games.give_back", place=48)
 
@@ -56,14 +58,15 @@ def pulse(kind: Pulse.Kind, name: str, seconds_ago: float = 0) -> None:
 
 
 def _give_back(since: datetime, now: datetime) -> None:
-    values: dict[str, Any] = {"latest": now + _RECONNECT, "lost": now - since + _EXTRA}
+    outage = now - since
+    to_come = min(max(_RECONNECT, outage / 10), _MOST_TIME_TO_COME)
+    values: dict[str, Any] = {"latest": now + to_come, "lost": outage + max(_EXTRA, to_come)}
     with connection.cursor() as cursor:
         cursor.execute(_GIVE_BACK, values)
         if cursor.rowcount:
-            seconds = (now - since).total_seconds()
             log.warning(
                 "Part of the site was down for %.0f s; %d games got their clocks back",
-                seconds,
+                outage.total_seconds(),
                 cursor.rowcount,
             )
 

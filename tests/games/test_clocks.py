@@ -134,6 +134,19 @@ def test_clocks_wait_while_one_of_two_web_processes_is_silent():
     assert not table.moves.exists()
 
 
+@pytest.mark.parametrize(("outage", "time_to_come"), [(40, 5), (600, 60), (7200, 120)])
+def test_a_longer_outage_leaves_more_time_to_come_back(outage, time_to_come):
+    table = make.table(2)
+    make.sweep()
+    make.pass_time(table, outage)
+    go_silent("web", outage)
+
+    clocks.pulse(Pulse.Kind.WEB, "test")
+
+    starts_in = load_table(table.id).running.clock_starts - timezone.now().timestamp()
+    assert starts_in == pytest.approx(time_to_come, abs=4)
+
+
 def test_a_slow_game_gets_back_the_outage_and_not_a_new_week():
     table = make.table(2, move_seconds=604_800)
     make.pass_time(table, 100_000)
@@ -143,7 +156,7 @@ def test_a_slow_game_gets_back_the_outage_and_not_a_new_week():
 
     clocks.pulse(Pulse.Kind.WEB, "test")
 
-    assert load_table(table.id).running.deadline(0) - before == pytest.approx(1030, abs=20)
+    assert load_table(table.id).running.deadline(0) - before == pytest.approx(1100, abs=20)
 
 
 def test_bots_move_in_a_worker_once_and_see_only_their_view(worker, monkeypatch):
