@@ -1,16 +1,21 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import User
-from accounts.services import moderation
+from accounts.pages.forms import SignUpForm
+from accounts.services import moderation, registration
 from punkbase.admin import ADMINS_ONLY, FastAdmin, reason_action
+from punkbase.forms import posted
 
 SUSPENSION_READERS = _("The suspended player is shown this. Don't say who reported them.")
 
@@ -45,7 +50,7 @@ def _close(request: Any, user: User, reason: str) -> None:
 
 
 class UserAdmin(FastAdmin):
-    """Accounts are made by signing up and ended by closing, so here they are neither added nor deleted."""
+    """Accounts are ended by closing, so here they are never deleted."""
 
     list_display = ("username", "kind", "standing", "email", "is_staff", "date_joined", "last_seen_at")
     list_filter = ("kind", _StandingFilter, "is_staff")
@@ -87,8 +92,19 @@ class UserAdmin(FastAdmin):
         facts = [field for field in self._FACTS if not (own and field == "reports")]
         return ((None, {"fields": facts}), (_("Permissions"), {"fields": self._POWERS}))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        """Sign-up's form and rules, which work here while sign-up is closed."""
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = SignUpForm(posted(request))
+        if form.is_valid():
+            with form.showing_refusals() as data:
+                player = registration.add_player(data["username"], data["password"])
+                self.log_addition(request, player, [{"added": {}}])
+                self.message_user(request, _("%(name)s can sign in now.") % {"name": player.username})
+                return redirect("admin:accounts_user_add")
+        context = {**self.admin_site.each_context(request), "title": _("Add a player"), "form": form}
+        return TemplateResponse(request, "admin/accounts/add_player.html", context)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False

@@ -43,6 +43,15 @@ def sign_up(request: HttpRequest, username: str, password: str) -> User:
     return guest
 
 
+def add_player(username: str, password: str) -> User:
+    """For an admin, who can add a person while sign-up is closed."""
+    person = User(username=check_new_name(username))
+    check_new_password(password, person.username)
+    person.set_password(password)
+    save_with_chosen_name(person)
+    return person
+
+
 def check_new_name(username: str) -> str:
     """The name as it would be stored, if anyone may take it."""
     username = names.normalize(username)

@@ -90,6 +90,19 @@ def test_closed_sign_up_is_closed_on_the_page_and_in_the_api(client, save):
     assert make.api().post("/api/v1/users/", wanted).status_code == 201
 
 
+def test_with_sign_up_closed_an_admin_adds_players_by_the_same_rules(client, admin_client, save):
+    save(sign_up_open=False)
+    add, wanted = "/admin/accounts/user/add/", {"username": "Milica", "password": "a long enough secret"}
+    client.force_login(make.user(is_staff=True))
+    assert client.post(add, wanted).status_code == 403
+
+    assert "password" in admin_client.post(add, wanted | {"password": "milica"}).context["form"].errors
+    assert "Milica can sign in now" in admin_client.post(add, wanted, follow=True).text
+    assert "That name is taken" in admin_client.post(add, wanted | {"username": "MILICA"}).text
+    assert make.api().post("/api/v1/tokens/", wanted).status_code in (200, 201)
+    assert not User.objects.named("Milica").is_staff
+
+
 def test_without_guests_no_door_makes_one_and_old_guests_play_on(client, save):
     old, table = Client(), make.table(1, empty=3)
     old.post("/play/")
