@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 
+from accounts.models import User
 from games.models import Seat, Table
 from games.pace import is_slow
 from games.running import Running
@@ -40,7 +41,12 @@ def wake_bots(table_id: str, running: Running, owner: str = "") -> None:
 
 
 def _owner(table_id: str) -> str:
-    event, creator_id = Table.objects.values_list("event", "creator_id").get(pk=table_id)
+    event, creator_id, kind = Table.objects.values_list("event", "creator_id", "creator__kind").get(
+        pk=table_id
+    )
+    if kind == User.Kind.GUEST:
+        # One visitor can become hundreds of guests, and none of their games is rated.
+        return "guests"
     return jobs.user_share(creator_id) if creator_id else f"event:{event}"
 
 

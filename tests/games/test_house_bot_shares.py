@@ -31,6 +31,15 @@ def test_one_players_left_games_do_not_delay_anothers(worker):
     assert honest.moves.filter(made_by="bot").exists()
 
 
+def test_many_guests_left_games_have_one_share(worker):
+    for _ in range(4):
+        left_to_bots(make.user(kind="guest"))
+    honest = left_to_bots(make.user())
+    for _ in range(2):
+        runner.run_next()
+    assert honest.moves.filter(made_by="bot").exists()
+
+
 def test_a_game_played_in_slices_is_one_job_and_a_true_game(worker, monkeypatch):
     monkeypatch.setattr(house, "_SLICE_SECONDS", 0)
     table, slices = left_to_bots(make.user()), 0
