@@ -1,5 +1,6 @@
 """Keeps a league's coming rounds drawn. The search takes seconds, so a job does it, without the lock."""
 
+import logging
 import random
 from datetime import datetime
 
@@ -10,6 +11,8 @@ from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS, Seating, draw_league
 from tournaments.models import Round, Tournament
 from tournaments.services import _cost, _draws, _field, _rows
+
+log = logging.getLogger(__name__)
 
 _JOB = "tournaments.draw_league"
 
@@ -38,6 +41,7 @@ def wait_for_draw(tournament: Tournament, now: datetime) -> datetime | None:
 def next_round(tournament: Tournament) -> list[Seating]:
     if _is_drawn(tournament):
         return tournament.round_rows.get(number=tournament.round + 1).seatings
+    log.warning("League %s had no draw in time; its round is seated by itself", tournament.id)
     # The later rounds were drawn to follow another one.
     tournament.round_rows.filter(started_at=None).delete()
     return _draws.swiss(tournament, _draws.entrants(tournament, "?"))
