@@ -67,7 +67,7 @@ def admits(audience: str, user_id: int | None) -> bool:
 def visible(user_id: int | None, through: str = "") -> Q:
     """A filter for the tables that a user may see with no key, or for rows whose field `through` is one."""
     prefix = f"{through}__" if through else ""
-    seen = [public(through), admitted(user_id, through), *_invited(user_id, prefix)]
+    seen = [public(through), _admitted(user_id, through), *_invited(user_id, prefix)]
     if user_id is not None:
         seated = Exists(Seat.objects.filter(table=OuterRef(through or "pk"), user=user_id))
         by_seat = Q(**{f"{prefix}audience": ""}) | Q(**{f"{prefix}status": Table.Status.PLAYING})
@@ -80,7 +80,20 @@ def public(through: str = "") -> Q:
     return Q(**{f"{through}__key" if through else "key": ""})
 
 
-def admitted(user_id: int | None, through: str = "") -> Q:
+def own_audiences(user_id: int | None) -> Q:
+    """The tables of the user's audiences, for a query that has no other way to narrow them.
+
+    It reads the audiences first. Given a subquery, PostgreSQL would go through every audience's tables.
+    """
+    names = [
+        f"{kind}:{pk}"
+        for kind, admitting in _audiences.items()
+        for pk in admitting(user_id).values_list("pk", flat=True)
+    ]
+    return Q(audience__in=names)
+
+
+def _admitted(user_id: int | None, through: str) -> Q:
     """The part of `visible` that comes from audiences."""
     field = f"{through}__audience" if through else "audience"
     seen = Q(pk__in=[])

@@ -89,7 +89,7 @@ def find(
         tables = Table.objects.filter(status=Table.Status.FINISHED, **_on_table(filters))
         sources = [
             (tables.filter(visibility.public()), "id"),
-            (tables.filter(visibility.admitted(viewer)), "id"),
+            (tables.filter(visibility.own_audiences(viewer)), "id"),
         ]
         if viewer:
             sources.append(
