@@ -12,6 +12,7 @@ from tournaments.pages import (
     event,
     organiser,
     playing,
+    rules,
     seasons,
 )
 from tournaments.pages.room import desk, hall, papers, table
@@ -24,6 +25,7 @@ _one_tournament = [
     path("cross-table/", event.page, {"tab": "cross_table"}, name="cross_table"),
     path("bracket/", event.page, {"tab": "bracket"}, name="bracket"),
     path("log/", event.page, {"tab": "log"}, name="log"),
+    path("rules/", rules.page, name="rules"),
     path("entries/<int:entry_id>/", entrant.page, name="entry"),
     path("entry/", playing.act, name="act"),
     path("news/", at_table.fragment, name="news"),

@@ -132,3 +132,12 @@ def test_a_guest_is_named_in_serbian_on_every_page(worker):
     for path in *paths, f"{paths[0]}entries/{ev.entry_of(event, guest).pk}/":
         page = browser().get(path, headers={"Accept-Language": "sr-Latn"}).text
         assert "Gost-123" in page and "Guest-123" not in page.replace("/Guest-123/", "")
+
+
+def test_an_event_links_to_the_rules_that_it_began_with(worker):
+    begun, coming = ev.begin(ev.event(2), worker), ev.event()
+    begun.variant.rules.update(target=17)
+    assert url("rules", begun) in browser().get(url("detail", begun)).text
+    own, offered = (text(browser().get(url("rules", event))) for event in (begun, coming))
+    assert "first to 21" in own and "has been changed since" in own
+    assert "first to 17" in offered and "has been changed since" not in offered
