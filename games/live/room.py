@@ -160,11 +160,12 @@ class Room:
                 watcher.client.send(encode({"type": "table", "table": table}))
 
     def _resolved(self, state: TableState, running: Running) -> None:
-        if state.running is None or running.version > state.version + 1:
-            # What was missed may have been a change of seats.
-            self.reload()
-        else:
+        known = state.running
+        if known and running.version == state.version + 1 and running.game.turn > known.game.turn:
             self._show(replace(state, running=running))
+        else:
+            # Something other than the next reveal has happened, such as a change of seats.
+            self.reload()
 
     def _show(self, state: TableState) -> None:
         self.state = state

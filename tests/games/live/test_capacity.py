@@ -35,6 +35,19 @@ def test_a_locked_game_holds_up_no_other(web):
     assert held.next("ack") and locked.moves.get().card == cards[0]
 
 
+def test_a_move_that_overtakes_the_news_of_a_resignation_still_shows_it(web, monkeypatch):
+    table = make.table(3)
+    first, _second, third = make.seated(table)
+    player = web.watch(table, first)
+    card = first_card(player)
+    monkeypatch.setattr(broadcast, "publish_now", lambda name, message: None)
+
+    play.resign(table.id, third)
+    player.send(type="move", turn=1, card=card)
+
+    assert player.table()["seats"][2]["forfeit"] == "resigned"
+
+
 def test_when_moves_are_kept_waiting_the_clocks_are_given_back(web, monkeypatch):
     monkeypatch.setattr(hub, "_LONGEST_WAIT", 0.1)
     table, make_moves, unstuck = make.table(2), play.make_moves, threading.Event()
