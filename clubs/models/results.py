@@ -9,6 +9,9 @@ from clubs.models.clubs import Club
 from clubs.models.members import Member
 from games.results import Outcome, Placing
 
+# An imported game's source key ends with what its sheet said of when it was played.
+TIMED, DATED, UNDATED = "t", "d", "u"
+
 
 class Result(models.Model):
     """One game as it now stands. The ladder takes the confirmed ones by `played_at`, and then by key."""
@@ -70,6 +73,12 @@ class Result(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/clubs/{self.club_id}/results/{self.pk}/"
+
+    @property
+    def date_format(self) -> str:
+        """For `played_at`. It leaves out a time of day that an import had to make up."""
+        as_imported = self.source == self.Source.IMPORT and self.version == 1
+        return "DATE_FORMAT" if as_imported and not self.source_key.endswith(TIMED) else "DATETIME_FORMAT"
 
     @property
     def outcome(self) -> Outcome[int]:

@@ -136,6 +136,8 @@ def test_games_keep_their_order_where_the_sheet_gives_no_time(me):
     played = me.club.results.order_by("played_at", "pk")
     assert [each.seats.first().score for each in played] == [20, 21, 22]
     assert played[0].played_at.hour == 19
+    listed = me.client.get(f"/clubs/{me.club.pk}/results/").text
+    assert "March 4, 2025, 8 p.m.<" in listed and "March 5, 2025<" in listed
 
 
 @pytest.mark.parametrize(

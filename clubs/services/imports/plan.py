@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from clubs import limits
 from clubs.models import Club, Import, Result, ResultVersion
+from clubs.models.results import DATED, TIMED, UNDATED
 from clubs.services import names
 from clubs.services.imports import anonymous, repeats
 from clubs.services.imports.players import Players
@@ -17,8 +18,6 @@ from punkbase.throttle import check_quota
 
 _SAMPLE_GAMES = 5
 _NOON = time(12)
-# A game's source key ends with what its sheet said of when it was played.
-_TIMED, _DATED, _UNDATED = "t", "d", "u"
 
 
 class Plan:
@@ -48,7 +47,7 @@ class Plan:
         games = []
         for number in self._new:
             game = self._games[number]
-            known = _TIMED if game.time else _DATED if game.day else _UNDATED
+            known = TIMED if game.time else DATED if game.day else UNDATED
             outcome = Outcome(_by_id(game, members), moments[number])
             games.append((f"{self._upload.key_prefix}{number}{known}", outcome))
         return games
@@ -89,10 +88,10 @@ def _stored_records(club: Club) -> Iterator[repeats.Record]:
     zone = club.zone
     for result, source, key, played_at, seats in versions.values_list(*fields):
         # A reported game's time is only when it was typed in.
-        known = key[-1:] if source == Result.Source.IMPORT else _DATED
+        known = key[-1:] if source == Result.Source.IMPORT else DATED
         at = played_at.astimezone(zone)
         placings = (Placing(seat["member"], seat["place"], seat["score"]) for seat in seats)
-        day, clock = None if known == _UNDATED else at.date(), at.time() if known == _TIMED else None
+        day, clock = None if known == UNDATED else at.date(), at.time() if known == TIMED else None
         yield repeats.record(result, placings, day, clock)
 
 
