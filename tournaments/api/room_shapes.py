@@ -14,7 +14,7 @@ from tournaments.models import TableReport
 from tournaments.services.room import timing
 from tournaments.services.room.seating import RoomTable
 
-_CUT = "True to save it even though it changes a knockout's cut."
+_CUT = "True saves it though it changes a knockout's cut. False is refused even before the next draw."
 
 
 def _id(**options: Any) -> s.IntegerField:

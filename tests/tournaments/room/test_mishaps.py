@@ -15,7 +15,7 @@ from tests.clubs import factories as clubs
 from tests.tournaments.events import fresh
 from tests.tournaments.pages.helpers import browser, text, url
 from tests.tournaments.room import helpers as room
-from tournaments.services import organising
+from tournaments.services import _standings, organising
 from tournaments.services.room import judging, keys, moving, reports, roster, rounds, seating, timing
 
 pytestmark = pytest.mark.django_db
@@ -149,6 +149,32 @@ def test_a_correction_that_changes_a_cut_says_so_first(final_played):
     assert (room.points(event), event.log.filter(action="correct").count()) == (before, 1)
     room.enter(event, table, [b, c, a, d], "Misread", accept_cut=True)
     assert everyone(event) == (final if final_played else final - {a} | {c})
+
+
+def test_a_cut_is_warned_of_from_the_rounds_last_result_on_if_that_is_asked_for():
+    event = room.event(format="knockout")
+    table = room.tables(event)[0]
+    a, b, c, d = table.players
+    room.enter(event, table)
+    room.enter(event, table, [d, c, b, a], "The other table is still playing", accept_cut=False)
+    room.play_round(event, then_draw=False)
+    with pytest.raises(Refusal) as caught:
+        room.enter(event, table, [d, a, b, c], "Misread", accept_cut=False)
+    assert caught.value.detail.endswith(f"{table.players[a]} would go on instead of {table.players[c]}.")
+    room.enter(event, table, [d, a, b, c], "Misread")
+    rounds.draw_next(event.id, event.organiser)
+    assert everyone(event) & {a, b, c, d} == {a, d}
+
+
+def test_a_round_is_saved_with_one_count_of_the_standings_and_without_its_bad_table(monkeypatch):
+    event, counts, recompute = room.event(12), [], _standings.recompute
+    monkeypatch.setattr(_standings, "recompute", lambda event: counts.append(recompute(event)))
+    outcomes = {table.game.room_id: room.outcome(table.players) for table in room.tables(event)}
+    first, bad, _last = outcomes
+    refusals = judging.enter_all(event.id, event.organiser, outcomes | {bad: outcomes[first]})
+    assert {room_id: refusal.code for room_id, refusal in refusals.items()} == {bad: "bad_seats"}
+    assert [table.done for table in room.tables(event)] == [True, False, True]
+    assert (len(counts), sum(room.points(event).values()), event.club.results.count()) == (1, 24, 2)
 
 
 def test_a_knockout_of_matches_takes_a_substitute_and_can_end_early():

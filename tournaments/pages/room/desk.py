@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from punkbase.errors import Invalid
+from punkbase.errors import Invalid, Refusal
 from punkbase.forms import form_page, refusals_as_notices
 from tournaments.models import Entry, Tournament
 from tournaments.pages._support import organised
@@ -104,7 +104,7 @@ def _save_results(
     }
     if typed - {table.game.room_id for table in tables}:
         messages.error(request, _("The round has changed since this page was shown. Check its tables."))
-    unsaved = {}
+    filled = {}
     for table in tables:
         if table.game.room_id not in typed:
             continue
@@ -112,13 +112,17 @@ def _save_results(
         if form.stale:
             text = _("Table %(table)d has changed since this page was shown, so its numbers were not saved.")
             messages.error(request, text % {"table": table.number})
-            continue
-        if form.is_valid():
-            with form.showing_refusals():
-                judging.enter(event.pk, user, table.game.room_id or "", form.outcome)
-                continue
-        unsaved[table.game.pk] = form
+        else:
+            filled[table.game.room_id or ""] = form
+    if outcomes := {room_id: form.outcome for room_id, form in filled.items() if form.is_valid()}:
+        try:
+            refused = judging.enter_all(event.pk, user, outcomes)
+        except Refusal as refusal:
+            refused = dict.fromkeys(outcomes, refusal)
+        for room_id, cause in refused.items():
+            with filled[room_id].showing_refusals():
+                raise cause
     if "confirm" in request.POST:
         with refusals_as_notices(request):
             judging.confirm(event.pk, user, _number(request, "confirm"))
-    return unsaved
+    return {form.table.game.pk: form for form in filled.values() if not form.is_valid()}

@@ -1,4 +1,4 @@
-"""What a corrected result does to a knockout's cut that has already been made."""
+"""What a corrected result does to a knockout's cut."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -7,14 +7,21 @@ from django.utils.translation import gettext as _
 
 from punkbase.errors import Conflict
 from tournaments.models import Entry, Format, Tournament
-from tournaments.services import _field, _knockout, _telling
+from tournaments.services import _field, _knockout, _tables, _telling
 from tournaments.services.room import _seats, rounds
 
 
 @contextmanager
-def watched(tournament: Tournament, round_: int, *, accepted: bool) -> Iterator[None]:
-    """Refuses a change in the block that gives another cut after `round_`, unless that is `accepted`."""
-    if tournament.format != Format.KNOCKOUT or round_ >= tournament.round:
+def watched(tournament: Tournament, round_: int, *, accepted: bool | None) -> Iterator[None]:
+    """Refuses a change in the block that gives another cut after `round_`, unless that is `accepted`.
+
+    Before the next draw the room has seen who goes on, but nothing has to be undone. So only a caller
+    who asks to be warned, with False instead of None, is refused then.
+    """
+    drawn = round_ < tournament.round
+    if tournament.format != Format.KNOCKOUT or not (
+        drawn or (accepted is False and _awaits_draw(tournament))
+    ):
         yield
         return
     before = _knockout.earned_cut(tournament, round_)
@@ -36,6 +43,10 @@ def watched(tournament: Tournament, round_: int, *, accepted: bool) -> Iterator[
         rounds.redraw(tournament)
 
 
+def _awaits_draw(tournament: Tournament) -> bool:
+    return not tournament.over and not _tables.unfinished(tournament).exists()
+
+
 def _warning(
     tournament: Tournament, round_: int, gaining: Collection[int], losing: Collection[int], *, in_time: bool
 ) -> Conflict:
@@ -43,9 +54,9 @@ def _warning(
         return ", ".join(entry.name for entry in tournament.entries.filter(pk__in=ids).order_by("id"))
 
     detail = _("This changes the cut after round %(round)d: %(gaining)s would go on instead of %(losing)s.")
+    detail %= {"round": round_, "gaining": names(gaining), "losing": names(losing)}
     if in_time:
-        sequel = _("If you save it, the next round is drawn again with them.")
-    else:
-        sequel = _("If you save it, the later rounds stay as they were played.")
-    values = {"round": round_, "gaining": names(gaining), "losing": names(losing)}
-    return Conflict(f"{detail % values} {sequel}", code="changes_cut")
+        detail += " " + _("If you save it, the next round is drawn again with them.")
+    elif round_ < tournament.round:
+        detail += " " + _("If you save it, the later rounds stay as they were played.")
+    return Conflict(detail, code="changes_cut")

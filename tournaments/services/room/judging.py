@@ -1,5 +1,8 @@
 """An organiser confirms, corrects and annuls a room's results. The club's ladder follows each."""
 
+from collections.abc import Mapping
+
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -7,7 +10,7 @@ from clubs.models import Result as ClubResult
 from clubs.services import access as club_access
 from clubs.services import store
 from games.results import Outcome
-from punkbase.errors import Conflict, Invalid
+from punkbase.errors import Conflict, Invalid, Refusal
 from tournaments.models import Entry, LogLine, TableReport, Tournament
 from tournaments.services import _acts, _standings, _telling, results
 from tournaments.services.room import _cuts, _desk, _seats, reports, rounds, seating
@@ -21,13 +24,30 @@ def enter(
     outcome: Outcome[int],
     reason: str = "",
     *,
-    accept_cut: bool = False,
+    accept_cut: bool | None = None,
 ) -> None:
-    """`outcome` is by entries' ids. It takes a reason to replace a result, and a repeat changes nothing."""
+    """`outcome` is by entries' ids. It takes a reason to replace a result, and a repeat changes nothing.
+
+    For `accept_cut`, see `_cuts.watched`.
+    """
     with _desk.managed(tournament_id, user) as tournament:
-        table = _without_those_gone(tournament, seating.find(tournament, room_id), outcome)
-        reports.check(outcome, table.players)
+        table = _table_for(tournament, room_id, outcome)
         _settle(tournament, user, table, outcome, reason, accept_cut=accept_cut)
+        _follow_results(tournament)
+
+
+def enter_all(tournament_id: str, user: User, outcomes: Mapping[str, Outcome[int]]) -> dict[str, Refusal]:
+    """First results by tables' ids, with the standings worked out once. Gives why any was not saved."""
+    refused = {}
+    with _desk.managed(tournament_id, user) as tournament:
+        for room_id, outcome in outcomes.items():
+            try:
+                with transaction.atomic():
+                    _settle(tournament, user, _table_for(tournament, room_id, outcome), outcome)
+            except Refusal as refusal:
+                refused[room_id] = refusal
+        _follow_results(tournament)
+    return refused
 
 
 def confirm(tournament_id: str, user: User, report_id: int) -> None:
@@ -36,14 +56,18 @@ def confirm(tournament_id: str, user: User, report_id: int) -> None:
         report = TableReport.objects.filter(pk=report_id, game__tournament=tournament).first()
         if report is None:
             raise Conflict(_("That report has been settled or changed meanwhile."), code="stale_report")
-        _settle(tournament, user, seating.table(report.game), report.outcome, "", accept_cut=False)
+        _settle(tournament, user, seating.table(report.game), report.outcome)
+        _follow_results(tournament)
 
 
-def annul(tournament_id: str, user: User, room_id: str, reason: str, *, accept_cut: bool = False) -> None:
+def annul(
+    tournament_id: str, user: User, room_id: str, reason: str, *, accept_cut: bool | None = None
+) -> None:
     """For a game that could not be played out. It scores as a cancelled table does online."""
     with _desk.managed(tournament_id, user) as tournament:
         table = seating.find(tournament, room_id)
         _settle(tournament, user, table, None, _acts.reason(reason), accept_cut=accept_cut)
+        _follow_results(tournament)
 
 
 def _settle(
@@ -51,9 +75,9 @@ def _settle(
     user: User,
     table: RoomTable,
     outcome: Outcome[int] | None,
-    reason: str,
+    reason: str = "",
     *,
-    accept_cut: bool,
+    accept_cut: bool | None = None,
 ) -> None:
     game, replaces = table.game, table.done
     details = {"before": reports.as_json(table.outcome), "after": reports.as_json(outcome)}
@@ -75,6 +99,9 @@ def _settle(
     if replaces or outcome is None:
         players = tournament.entries.filter(pk__in=table.players)
         _telling.tell(tournament, "corrected", players, but=user.pk, round=game.round, table=table.number)
+
+
+def _follow_results(tournament: Tournament) -> None:
     _standings.recompute(tournament)
     rounds.close_if_played(tournament)
 
@@ -94,6 +121,12 @@ def _tell_club(
     placings = tuple(placing._replace(who=members[placing.who]) for placing in outcome.placings)
     played = Outcome(placings, table.game.finished_at)
     store.record(club, ClubResult.Source.EVENT, key, played, author=author, reason=reason)
+
+
+def _table_for(tournament: Tournament, room_id: str, outcome: Outcome[int]) -> RoomTable:
+    table = _without_those_gone(tournament, seating.find(tournament, room_id), outcome)
+    reports.check(outcome, table.players)
+    return table
 
 
 def _without_those_gone(tournament: Tournament, table: RoomTable, outcome: Outcome[int]) -> RoomTable:
