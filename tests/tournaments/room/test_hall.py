@@ -46,12 +46,18 @@ def test_a_phone_remembers_its_player_from_round_to_round():
     assert "Find your name" in phone.get(links.phone(room.event(4))).text
 
 
-def test_after_the_end_the_key_shows_the_final_standings_for_a_while():
-    event = room.play_round(room.event(4, rounds=1))
-    assert 'class="plain standings"' in Client().get(f"{links.projector(event)}&show=seating").text
+def test_after_the_end_only_screens_that_were_there_show_the_final_standings_for_a_while():
+    event, screen, elsewhere = room.event(4, rounds=1), Client(), Client()
+    screen.get(links.projector(event))
+    elsewhere.get(links.projector(room.event(4)))
+    room.play_round(event)
+    for client in screen, Browser(event.organiser):
+        assert 'class="plain standings"' in client.get(f"{links.projector(event)}&show=seating").text
+    for client in Client(), elsewhere:
+        assert client.get(links.projector(event)).status_code == 404
     ended = timezone.now() - limits.FINAL_STANDINGS_SHOWN - timedelta(seconds=1)
     Tournament.objects.update(finished_at=ended)
-    assert Client().get(links.projector(event)).status_code == 404
+    assert screen.get(links.projector(event)).status_code == 404
 
 
 @pytest.mark.parametrize("end", [keys.replace, lambda pk, user: organising.cancel(pk, user, "Flood")])

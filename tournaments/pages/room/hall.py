@@ -20,10 +20,13 @@ from punkbase.paging import link
 from punkbase.throttle import client_address
 from tournaments.models import Tournament
 from tournaments.pages.room.forms import TableForm
+from tournaments.services import access
 from tournaments.services.room import board, keys, links, reports, seating
 
 _WHO_COOKIE = "room_entry"
-_WHO_SECONDS = 365 * 24 * 3600
+# Marks a browser that opened the link during the event. It is signed with the key.
+_SEEN_COOKIE = "room_seen"
+_COOKIE_SECONDS = 365 * 24 * 3600
 _LEADERS = 5
 # Phones ask less often in a larger room, so that together they stay within one address's share of the site.
 _PHONE_POLLS_A_SECOND, _LEAST_PHONE_SECONDS, _PROJECTOR_SECONDS = 8, 4, 2
@@ -56,15 +59,36 @@ def _is_refresh(request: HttpRequest) -> bool:
 def _context(request: HttpRequest, key: str) -> tuple[Tournament, dict[str, Any]]:
     with keys.guessing(key, client_address(request)):
         event = keys.event_of(key)
+    # The key ends with the event, but the screens that followed it go on to show who won.
+    if event.over and not (_was_there(request, key) or access.visible(request.user).contains(event)):
+        raise keys.ended()
     return event, {"event": event, **board.shared(event)}
+
+
+def _was_there(request: HttpRequest, key: str) -> bool:
+    return bool(request.get_signed_cookie(_SEEN_COOKIE, "", salt=key))
+
+
+def _cookie_options(request: HttpRequest) -> dict[str, Any]:
+    secure = request.is_secure()
+    return {
+        "max_age": _COOKIE_SECONDS,
+        "path": request.path,
+        "secure": secure,
+        "httponly": True,
+        "samesite": "Lax",
+    }
 
 
 def _show(request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
     if _is_refresh(request):
-        return HttpResponse(render_to_string(f"tournaments/hall/_{name}.html", context))
-    return render(
-        request, f"tournaments/hall/{name}.html", context | {"live_url": link(request, part="live")}
-    )
+        response = HttpResponse(render_to_string(f"tournaments/hall/_{name}.html", context))
+    else:
+        context |= {"live_url": link(request, part="live")}
+        response = render(request, f"tournaments/hall/{name}.html", context)
+    if not _was_there(request, key := context["event"].room_key):
+        response.set_signed_cookie(_SEEN_COOKIE, "1", salt=key, **_cookie_options(request))
+    return response
 
 
 @require_safe
@@ -98,8 +122,7 @@ def phone(request: HttpRequest, key: str) -> HttpResponse:
     by_id = {str(player["id"]): player for player in players}
     if "me" in request.GET:
         response, who = redirect(links.phone(event)), request.GET["me"]
-        options: dict[str, Any] = {"path": request.path, "secure": request.is_secure(), "httponly": True}
-        response.set_cookie(_WHO_COOKIE, who if who in by_id else "", _WHO_SECONDS, samesite="Lax", **options)
+        response.set_cookie(_WHO_COOKIE, who if who in by_id else "", **_cookie_options(request))
         return response
     me, everyone = by_id.get(request.COOKIES.get(_WHO_COOKIE, "")), event.over or "all" in request.GET
     number = me and me["table"]

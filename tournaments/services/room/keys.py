@@ -42,7 +42,7 @@ def guessing(key: str, address: str) -> Iterator[None]:
 
 
 def is_open(tournament: Tournament) -> bool:
-    """Whether its key works. After the end it does for a while, so that the room sees who won."""
+    """Whether its key's pages work. After the end they do for a while, so that the room sees who won."""
     if tournament.status == Tournament.Status.FINISHED and tournament.finished_at:
         return timezone.now() < tournament.finished_at + limits.FINAL_STANDINGS_SHOWN
     return not tournament.over
@@ -51,8 +51,12 @@ def is_open(tournament: Tournament) -> bool:
 def event_of(key: str) -> Tournament:
     found = Tournament.objects.filter(room_key=key)
     if not is_short_id(key) or (tournament := found.first()) is None or not is_open(tournament):
-        raise NotFound(_("This link has been replaced, or its tournament is over. Ask an organiser."))
+        raise ended()
     return tournament
+
+
+def ended() -> NotFound:
+    return NotFound(_("This link has been replaced, or its tournament is over. Ask an organiser."))
 
 
 def game_of(slip_key: str) -> Game:
