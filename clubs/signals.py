@@ -19,3 +19,6 @@ club_deleting = Signal()
 
 # club: has just gone private, or public.
 privacy_changed = Signal()
+
+# club: has a new time zone.
+time_zone_changed = Signal()

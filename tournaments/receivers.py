@@ -26,6 +26,7 @@ def connect() -> None:
     club_signals.member_changed.connect(club_changes.member_changed)
     club_signals.members_merging.connect(club_changes.members_merging)
     club_signals.club_deleting.connect(club_changes.club_deleting)
+    club_signals.time_zone_changed.connect(club_changes.time_zone_changed)
     slots.register("events", club_events.front_page)
     for name, rows in club_changes.EXPORT_SECTIONS.items():
         club_export.register_section(name, rows)

@@ -40,10 +40,12 @@ def edit(club: Club, user: User, **settings: Any) -> Club:
 
 def apply(club: Club, by: User, **settings: Any) -> None:
     """Saves settings, under the club's lock."""
-    was_private = club.private
+    was_private, old_zone = club.private, club.time_zone
     for field, value in _checked(settings).items():
         setattr(club, field, value)
     club.save(update_fields=list(settings))
+    if old_zone != club.time_zone:
+        signals.time_zone_changed.send(Club, club=club)
     if was_private != club.private:
         signals.privacy_changed.send(Club, club=club)
     if was_private and not club.private:

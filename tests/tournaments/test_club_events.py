@@ -183,6 +183,37 @@ def test_a_club_has_a_few_recurring_events_of_its_own(club, boss, monkeypatch):
     assert list(club.tournaments.all()) == [made[1]]
 
 
+def test_recurring_events_follow_the_clubs_time_zone(club, boss):
+    for weekday in 1, 3:
+        club_schedules.create(club, boss, name="Evenings", variant=make.variant(), rounds=3, weekday=weekday)
+    running.edit(club, boss, time_zone="Asia/Tokyo")
+    last_two = club.tournaments.order_by("-starts_at")[:2]
+    assert [event.starts_at.hour for event in last_two] == [19 - 9] * 2
+    assert {schedule.zone for schedule in club.schedules.all()} == {"Asia/Tokyo"}
+
+
+def test_recurring_events_have_routes(club, boss):
+    at, organiser = f"/api/v1/clubs/{club.pk}/schedules/", make.api(boss)
+    body = {"name": "Kup", "format": "swiss", "variant": "standard", "table_size": 4, "rounds": 3}
+    body |= {"every": "weekly", "weekday": 3, "at": "19:30", "venue": "room"}
+    for fault in {"every": "hourly"}, {"rounds": None}, {"weekday": 7}, {"at": "late"}:
+        refused = organiser.post(at, body | fault)
+        assert refused.status_code == 400 and next(iter(fault)) in refused.json()["detail"]
+    made = organiser.post(at, body)
+    assert made.status_code == 201 and made.json().items() >= (body | {"at": "19:30:00"}).items()
+    own, member = f"{at}{made.json()['id']}/", make.api(players_of(club, 1)[0])
+    assert organiser.patch(own, {"rounds": 5, "private": True}).json()["rounds"] == 5
+    assert {(event.rounds, event.venue) for event in club.tournaments.all()} == {(5, "room")}
+    assert member.get(at).json()["results"] == [organiser.get(own).json()]
+    for answer in member.post(at, body), member.patch(own, {"rounds": 2}), member.delete(own):
+        assert answer.status_code == 403
+    running.edit(club, boss, private=False)
+    outsider = make.api(make.user())
+    assert (outsider.get(at).json()["results"], outsider.get(own).status_code) == ([], 404)
+    assert organiser.delete(own).status_code == 204
+    assert not club.tournaments.exists()
+
+
 def test_a_clubs_export_has_its_events_and_deleting_it_lets_their_games_end(club, boss, worker):
     club_schedules.create(club, boss, name="Thursdays", variant=make.variant(), rounds=3)
     event = events.event(players_of(club), organiser=boss, club=club)

@@ -13,6 +13,7 @@ from punkbase.api import InstantField, StrictBooleanField, StrictCharField, Stri
 from tournaments import limits
 from tournaments.formats import FEWEST_ENTRANTS
 from tournaments.models import Format, Tournament, Venue
+from tournaments.services import club_schedules
 
 
 def _number(least: int, most: int, help_text: str | None = None, *, null: bool = False) -> s.IntegerField:
@@ -80,6 +81,20 @@ class NewTournamentSerializer(_SettingsSerializer):
 class TournamentEditSerializer(_SettingsSerializer):
     write_up = _text(limits.MOST_WRITE_UP_LETTERS, "Markdown. It can be changed after the end.")
     reason = _text(limits.MOST_REASON_LETTERS, "For the log.")
+
+
+class ScheduleSettingsSerializer(_SettingsSerializer):
+    every = s.ChoiceField(club_schedules.RECURRENCES)
+    at = s.TimeField(help_text="In the club's time zone.")
+    weekday = _number(0, 6, "For a weekly one. Monday, the default, is 0.")
+    day = _number(1, 31, "For a monthly one. A shorter month uses its last day.")
+    venue = s.ChoiceField(Venue.values, required=False, help_text="It can't be changed later.")
+    active = StrictBooleanField(required=False, help_text="False stops it for now.")
+    rated = StrictBooleanField(required=False, help_text="True by default, online.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        return {name: fields[name] for name in club_schedules.EDITABLE}
 
 
 class TournamentFilterSerializer(s.Serializer[Any]):

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from tournaments.api import organising, playing, reading, room, room_keys, seasons
+from tournaments.api import organising, playing, reading, room, room_keys, schedules, seasons
 
 urlpatterns = [
+    path("clubs/<str:id>/schedules/", schedules.ScheduleList.as_view()),
+    path("clubs/<str:id>/schedules/<int:schedule>/", schedules.ScheduleDetail.as_view()),
     path("clubs/<str:id>/seasons/", seasons.SeasonList.as_view()),
     path("clubs/<str:id>/seasons/<int:season>/", seasons.SeasonDetail.as_view()),
     path("clubs/<str:id>/seasons/<int:season>/standings/", seasons.SeasonStandings.as_view()),

@@ -51,6 +51,16 @@ def members_merging(kept: Member, duplicate: Member, **_signal: Any) -> None:
         _rows.store(tournament)
 
 
+def time_zone_changed(club: Club, **_signal: Any) -> None:
+    """Recurring events keep their hour on the club's clock."""
+    own = schedules.SCHEDULES.all(club.schedules.all())
+    # All at once, since events are locked in the order of their ids.
+    _rows.TOURNAMENTS.all(club.tournaments.filter(schedule__in=own, status=Tournament.Status.SCHEDULED))
+    club.schedules.update(zone=club.time_zone)
+    for schedule in own:
+        schedules.redo(schedule, ())
+
+
 def club_deleting(club: Club, **_signal: Any) -> None:
     """Games in progress are played out, or deleting a club would be a way never to lose one."""
     schedules.SCHEDULES.all(club.schedules.all())

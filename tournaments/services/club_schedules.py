@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from clubs.models import Club
 from clubs.services._changing import changing
+from clubs.services.access import Visit
 from punkbase import throttle
 from punkbase.errors import NotFound
 from tournaments import limits
@@ -23,8 +25,18 @@ EDITABLE = (
 RECURRENCES = (Schedule.Every.DAILY, Schedule.Every.WEEKLY, Schedule.Every.MONTHLY)
 
 
+def shown(visit: Visit) -> QuerySet[Schedule]:
+    """A public club's outsiders don't see its private ones."""
+    found = visit.club.schedules.select_related("variant")
+    return found if visit.member else found.filter(private=False)
+
+
 def find(club: Club, schedule_id: int) -> Schedule:
-    if (schedule := club.schedules.filter(pk=schedule_id).first()) is None:
+    return one_of(club.schedules.all(), schedule_id)
+
+
+def one_of(among: QuerySet[Schedule], schedule_id: int) -> Schedule:
+    if (schedule := among.filter(pk=schedule_id).first()) is None:
         raise NotFound(_("The club has no such recurring tournament."))
     return schedule
 
@@ -48,8 +60,7 @@ def edit(club: Club, user: User, schedule_id: int, **values: Any) -> list[Tourna
         before = {name: getattr(schedule, name) for name in EDITABLE}
         if values.get("venue", schedule.venue) != schedule.venue:
             raise editing.BadSettings({"venue": _("This can't be changed. Set up another one instead.")})
-        schedule.zone = club.time_zone
-        _checked(schedule, values).save(update_fields=[*EDITABLE, "zone"])
+        _checked(schedule, values).save(update_fields=EDITABLE)
         unfit = schedules.redo(
             schedule, [name for name in EDITABLE if getattr(schedule, name) != before[name]]
         )
