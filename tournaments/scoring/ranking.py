@@ -46,11 +46,13 @@ def standings(
     forfeits_pay: bool = False,
     reached: Mapping[int, int] | None = None,
     removed: Collection[int] = (),
+    unseated: Collection[int] = (),
 ) -> list[Standing]:
     """Every entry's line, best first. Lines that are equal throughout share a rank.
 
     `entries` is in seed order and `games` in the order they ended. `streaks` adds the arena's bonus. With
-    `reached`, it ranks a knockout: by round reached, that round's match, then seed. `removed` rank last.
+    `reached`, it ranks a knockout: by round reached, that round's match, then seed. `removed` rank last,
+    and `unseated` last of their round.
 
     A win that is a gift neither extends nor ends a streak. Any forfeit at the table makes it one. With
     `forfeits_pay`, only a forfeit by all the others or by someone with more card points does, and they lose
@@ -82,6 +84,7 @@ def standings(
             keys[entry] = (
                 entry not in removed,
                 reached.get(entry, 0),
+                entry not in unseated,
                 *last_match.get(entry, (_ZERO,) * 3),
                 -seed,
             )

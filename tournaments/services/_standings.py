@@ -6,7 +6,7 @@ from datetime import timedelta
 from fractions import Fraction
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tournaments.models import Edition, Entry, Format, Game, LogLine, Result, Tournament
@@ -49,6 +49,7 @@ def recompute(tournament: Tournament) -> None:
         forfeits_pay=tournament.edition >= Edition.SECOND,
         reached={pk: entry.stage for pk, entry in entries.items()} if knockout else None,
         removed=removed,
+        unseated=_unseated(tournament) if knockout and tournament.in_room else (),
     )
     finished = tournament.status == Tournament.Status.FINISHED
     changed = []
@@ -70,6 +71,13 @@ def recompute(tournament: Tournament) -> None:
     versus = people_versus_bots(games, people)
     tournament.people_score, tournament.bots_score = float(versus.people), float(versus.bots)
     tournament.standings_due_at = None
+
+
+def _unseated(tournament: Tournament) -> set[int]:
+    """Those with no seat in the last round that they reached. In a room, a no-show's seat is taken away."""
+    seated = Result.objects.filter(entry=OuterRef("pk"), round=OuterRef("stage"))
+    drawn = tournament.entries.filter(stage__lte=tournament.round)
+    return set(drawn.filter(~Exists(seated)).values_list("pk", flat=True))
 
 
 def game_results(games: QuerySet[Game]) -> list[GameResult]:

@@ -177,6 +177,15 @@ def test_a_round_is_saved_with_one_count_of_the_standings_and_without_its_bad_ta
     assert (len(counts), sum(room.points(event).values()), event.club.results.count()) == (1, 24, 2)
 
 
+def test_a_knockouts_no_show_ranks_below_those_who_played_the_round():
+    event, no_shows = room.event(format="knockout"), []
+    for _ in range(2):
+        no_shows.append(seated(event)[0][0])
+        roster.no_show(event.id, event.organiser, no_shows[-1])
+        room.play_round(event)
+    assert [event.entries.get(pk=entry).rank for entry in no_shows] == [8, 4]
+
+
 def test_a_knockout_of_matches_takes_a_substitute_and_can_end_early():
     event = room.event(format="knockout", games_per_match=2)
     act = event.id, event.organiser
