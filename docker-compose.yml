@@ -23,6 +23,8 @@ x-punk: &punk
     PUNK_THROTTLE: ${PUNK_THROTTLE:-}
     PUNK_MAIL_FROM: ${PUNK_MAIL_FROM:-}
     EMAIL_URL: ${EMAIL_URL:-}
+    PUNK_PUSH_SUBJECT: ${PUNK_PUSH_SUBJECT:-}
+    PUNK_PUSH_SERVICES: ${PUNK_PUSH_SERVICES:-}
   volumes:
     - data:/data
   depends_on:
