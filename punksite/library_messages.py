@@ -86,6 +86,8 @@ REST_FRAMEWORK = (
     _("Ensure that there are no more than {max_digits} digits in total."),
     _("Ensure that there are no more than {max_decimal_places} decimal places."),
     _("Ensure that there are no more than {max_whole_digits} digits before the decimal point."),
+    _("Date has wrong format. Use one of these formats instead: {format}."),
+    _("Expected a date but got a datetime."),
     _("Datetime has wrong format. Use one of these formats instead: {format}."),
     _("Expected a datetime but got a date."),
     _('Invalid datetime for the timezone "{timezone}".'),

@@ -9,6 +9,7 @@ from collections import deque
 import pytest
 from celery import current_app
 from django.db import connection
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
@@ -64,6 +65,12 @@ def _default_site_settings(monkeypatch):
     """They never go stale, so that a page's count of queries doesn't depend on the clock."""
     monkeypatch.setattr(site, "FRESH_SECONDS", math.inf)
     site.remember(SiteSettings())
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """A request in Serbian leaves that language active in the thread that served it."""
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)

@@ -31,7 +31,8 @@ PLAYER_PAGES = """
     /lobby/ /tables/new/ {running_table} /tables/{game}/ /replays/ /replays/{game}/#coach
     /leaderboard/ /players/Fuzz_demo/ /tournaments/ /tournaments/mine/ /tournaments/new/
     {swiss} {swiss}tables/ {swiss}cross-table/ {swiss}log/ {swiss}entries/{entry}/ {knockout}bracket/
-    {upcoming} {upcoming}edit/ {upcoming}organise/ {room}desk/ {room}tables/{room_table}/ {room}slips/
+    {upcoming} {upcoming}rules/ {upcoming}edit/ {upcoming}organise/ {room}desk/ {room}slips/
+    {room}tables/{room_table}/
     /accounts/ /accounts/security/ /accounts/tokens/ /accounts/bots/ /accounts/bots/Robot_demo/
     /accounts/bots/Robot_demo/close/ /accounts/blocks/ /accounts/report/Fuzz_demo/ /accounts/data/
     /accounts/follows/ /notifications/ /notifications/settings/ /tables/{game}/rules/ {swiss}write-up/

@@ -144,7 +144,8 @@ async function offer() {
 export async function closePushesExcept(unread) {
   if (!isOwn(kept())) return;
   for (const shown of (await (await worker)?.getNotifications?.()) ?? []) {
-    if (!unread.some(({ id, kind }) => id === shown.data?.id || kind === shown.tag)) shown.close();
+    // A push that could not be read has no id, so nothing says that it is stale.
+    if (shown.data?.id && !unread.some(({ id, kind }) => id === shown.data.id || kind === shown.tag)) shown.close();
   }
 }
 
