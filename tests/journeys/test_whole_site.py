@@ -4,6 +4,7 @@ A page is loaded once. Language, theme and width take turns, and each is also me
 """
 
 import re
+from collections import Counter
 from contextlib import suppress
 from itertools import cycle
 from urllib.parse import urljoin, urlsplit
@@ -119,6 +120,8 @@ def faults(page, path, language, theme, size):
         page.locator(".try-out__btn").click()
         page.locator("textarea").wait_for()
 
+    ids = Counter(page.evaluate("[...document.querySelectorAll('[id]')].map((element) => element.id)"))
+    yield from (f"the id {name!r} is used {count} times" for name, count in ids.items() if count > 1)
     page.evaluate(AXE)
     yield from page.evaluate(SERIOUS_VIOLATIONS)
     # The admin site lists the English names of variants and tournaments.

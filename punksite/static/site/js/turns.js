@@ -31,7 +31,7 @@ export function noteAllTurns(tables) {
 }
 
 function drawCount() {
-  const [link, count] = [document.getElementById("turns"), waiting.size];
+  const [link, count] = [document.getElementById("waiting-moves"), waiting.size];
   if (!link) return;
   const words = fill(ngettext("%(count)s game waits for your move", "%(count)s games wait for your move", count), { count });
   link.hidden = !count;
