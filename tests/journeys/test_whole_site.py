@@ -73,7 +73,7 @@ NOT_PAGES = {
 # What a page's script draws last.
 DRAWN = {
     "/api/docs/": ".opblock",
-    r"^/tables/(?!new/)": "main .card, .waiting-seats li",
+    r"^/tables/(?!new/)\w+/$": "main .card, .waiting-seats li",
     "#coach": "#coach svg",
 }
 
