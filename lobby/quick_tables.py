@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Seat, Table, Variant
-from games.services import tables
+from games.services import tables, waiting
 from games.services.locks import TABLES
 from lobby.models import QuickTable
 from notifications.services.sending import notify
@@ -48,7 +48,7 @@ def resize(table: Table, players: int) -> None:
     """For a waiting table whose lock the caller holds."""
     table.players, table.rules = players, tables.rules_for(table.variant, players).to_dict()
     table.save(update_fields=["players", "rules"])
-    tables.touch(table)
+    waiting.touch(table)
 
 
 def sweep() -> None:
@@ -82,14 +82,14 @@ def _note_change(quick: QuickTable, people: list[int], *, full: bool) -> None:
         notify(people[: quick.people], "player_came", subject=f"table:{quick.table_id}", replace=True)
     quick.people, quick.changed_at = len(people), timezone.now()
     quick.save(update_fields=["people", "changed_at"])
-    tables.touch(quick.table)
+    waiting.touch(quick.table)
 
 
 def _start_with_those_here(table: Table, seats: list[Seat]) -> None:
     here = [seat for seat in seats if not seat.holds_up]
-    tables.unseat(table, [seat for seat in seats if seat.holds_up], because="left_behind")
+    waiting.unseat(table, [seat for seat in seats if seat.holds_up], because="left_behind")
     resize(table, len(here))
-    tables.start_if_all_came(table, here)
+    waiting.start_if_all_came(table, here)
     # Someone has begun another fast game meanwhile, and lost their seat.
     if table.status == Table.Status.WAITING:
         resize(table, best_size(table.variant))

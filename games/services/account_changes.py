@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from accounts.models import User
 from accounts.services.blocks import blocked_between
 from games.models import Invitation, LiveGame, Seat, Table
-from games.services import announce, hosting, invitations, play, records, tables, turns
+from games.services import announce, hosting, invitations, play, records, tables, turns, waiting
 from games.services.locks import TABLES, lock_table
 from punkbase.errors import Conflict
 
@@ -65,7 +65,7 @@ def _hand_over(seat: Seat, successor: User) -> None:
     own = Seat.objects.filter(pk=seat.pk, active=True)
     if seat.position is None and (table := lock_table(seat.table_id)).status == Table.Status.WAITING:
         own.update(user=successor, name=successor.username, kind=successor.kind)
-        tables.touch(table)
+        waiting.touch(table)
     else:
         # The seat stays a guest's kind: nobody can make a game count for a rating once it is going well.
         with turns.locked(seat.table_id) as running:
@@ -87,7 +87,7 @@ def part_blocked_players(user: User, **_signal: Any) -> None:
         staying: list[int] = []
         for seat in table.seats.select_related("user"):
             if seat.user and blocked_between(seat.user, staying):
-                tables.unseat(table, [seat], because="blocked")
+                waiting.unseat(table, [seat], because="blocked")
             elif seat.user:
                 staying.append(seat.user.pk)
         hosting.drop_blocked(table)

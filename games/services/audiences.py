@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 
 from games.models import Table
-from games.services import announce, hosting, tables, visibility
+from games.services import announce, hosting, tables, visibility, waiting
 from games.services.locks import TABLES
 
 
@@ -21,7 +21,7 @@ def narrowed(audience: str) -> None:
 def ended(audience: str) -> None:
     """Its waiting tables are cancelled. Its games become ordinary private ones, which their players keep."""
     for table in TABLES.all(_waiting(audience)):
-        tables.cancel(table, Table.Cancelled.STOPPED)
+        waiting.cancel(table, Table.Cancelled.STOPPED)
     Table.objects.filter(audience=audience).exclude(audience="").update(audience="")
     announce.audience_narrowed()
 

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from games.models import Table
-from games.services import tables
+from games.services import waiting
 from games.services.locks import TABLES
 from games.services.state import load_table
 
@@ -18,8 +18,8 @@ TIME_TO_COME = timedelta(minutes=3)
 def sweep() -> None:
     now = timezone.now()
     full = Q(starts_at=None, taken=F("players"))
-    waiting = Table.objects.filter(status=Table.Status.WAITING).annotate(taken=Count("seats"))
-    due = waiting.filter(full | Q(starts_at__lte=now) | Q(called_at__lte=now - TIME_TO_COME))
+    unstarted = Table.objects.filter(status=Table.Status.WAITING).annotate(taken=Count("seats"))
+    due = unstarted.filter(full | Q(starts_at__lte=now) | Q(called_at__lte=now - TIME_TO_COME))
     for table_id in due.values_list("pk", flat=True):
         move_on(table_id)
 
@@ -36,15 +36,15 @@ def move_on(table_id: str) -> None:
             return
         table.starts_at = None
         table.save(update_fields=["starts_at"])
-        if not tables.start_if_all_came(table, seats):
-            tables.call(table, [seat for seat in seats if seat.user_id])
-    elif tables.start_if_all_came(table, seats):
+        if not waiting.start_if_all_came(table, seats):
+            waiting.call(table, [seat for seat in seats if seat.user_id])
+    elif waiting.start_if_all_came(table, seats):
         return
     elif table.called_at and table.called_at <= now - TIME_TO_COME:
         table.called_at = None
         table.save(update_fields=["called_at"])
-        tables.touch(table)
+        waiting.touch(table)
         # Friends at a private table decide for themselves. A public one goes back to the lobby.
         absent = [seat for seat in seats if seat.holds_up]
         if not table.private and any(seat.user_id and seat not in absent for seat in seats):
-            tables.unseat(table, absent, because="late")
+            waiting.unseat(table, absent, because="late")

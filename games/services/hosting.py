@@ -13,7 +13,7 @@ from accounts.models import User
 from accounts.services.blocks import blocked_between
 from accounts.services.locks import lock_user
 from games.models import Invitation, Table
-from games.services import invitations, tables, visibility
+from games.services import invitations, visibility, waiting
 from games.services.locks import lock_table
 from games.services.state import TableState, load_table
 from notifications.services.sending import notify
@@ -35,7 +35,7 @@ def invite(table_id: str, host: User, names: Sequence[str]) -> None:
             raise Conflict(detail % {"name": invitee.username}, code="removed")
     if invitees:
         invitations.send(state.table, host, invitees, state.free_seats)
-        tables.touch(state.table)
+        waiting.touch(state.table)
 
 
 @transaction.atomic
@@ -50,7 +50,7 @@ def decline(table_id: str, user: User) -> None:
         invitations.settle(table, user.pk, _Status.DECLINED)
         subject, people = f"table:{table.id}", {"by": user}
         notify([invitation.sender_id], "invitation_declined", subject=subject, key=user.pk, people=people)
-        tables.touch(table)
+        waiting.touch(table)
 
 
 @transaction.atomic
@@ -65,9 +65,9 @@ def remove(table_id: str, host: User, name: str) -> None:
     if state.standing_of(player.pk) != _Status.REMOVED:
         invitations.settle(state.table, player.pk, _Status.REMOVED)
         if seat:
-            tables.unseat(state.table, [seat], because="removed")
+            waiting.unseat(state.table, [seat], because="removed")
         else:
-            tables.touch(state.table)
+            waiting.touch(state.table)
 
 
 def drop_blocked(table: Table) -> None:
@@ -93,13 +93,13 @@ def forget(user: User, **_signal: Any) -> None:
 def drop(table: Table, user_id: int) -> None:
     """Frees the seat that is kept for someone who can't take it. The caller holds the table's lock."""
     invitations.settle(table, user_id, _Status.DECLINED)
-    tables.touch(table)
+    waiting.touch(table)
 
 
 def _hosted(table_id: str, user: User) -> TableState:
     lock_table(table_id)
     state = load_table(table_id)
-    tables.require_waiting(state.table)
+    waiting.require_waiting(state.table)
     if state.host_id != user.pk:
         raise Forbidden(_("Only the table's host can do that."), code="not_host")
     return state

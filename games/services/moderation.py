@@ -12,7 +12,7 @@ from accounts.models import User
 from games.models import LiveGame, Seat, Table
 from games.services import endings, store
 from games.services.locks import lock_table
-from games.services.tables import cancel, touch
+from games.services.waiting import cancel, touch
 from notifications.services.sending import notify
 from punkbase.errors import Conflict, Forbidden
 

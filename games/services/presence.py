@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.models import Seat, Table
 from games.models.tables import AWAY_AFTER, here_for_now
 from games.pace import is_slow
-from games.services import announce, calls, tables
+from games.services import announce, calls, waiting
 from games.services.locks import TABLES
 from games.services.state import TableState
 from punkbase import locks
@@ -62,4 +62,4 @@ def _turn(seats: QuerySet[Seat], *, here: bool) -> None:
     """A table that is being changed is left to the next sweep."""
     for table in TABLES.all(Table.objects.filter(pk__in=seats.values("table")), wait=False, most=200):
         if seats.filter(table=table).update(here_until=here_for_now() if here else None):
-            tables.touch(table)
+            waiting.touch(table)

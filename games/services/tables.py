@@ -1,4 +1,4 @@
-"""A table before its game: opening, joining, leaving, filling with bots, rematches and expiry."""
+"""What a player does before a game: opens a table, joins, leaves, adds bots, or asks for a rematch."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -12,21 +12,21 @@ from accounts.services.blocks import blocked_between
 from accounts.services.locks import lock_user
 from games.bots import LEVELS
 from games.engine import Rules
-from games.models import Invitation, Seat, Table, Variant
+from games.models import Invitation, Table, Variant
 from games.models.tables import (
     DEFAULT_MOVE_SECONDS,
     MAX_MOVE_SECONDS,
     MIN_MOVE_SECONDS,
     deserted,
-    here_for_now,
 )
 from games.pace import is_slow
-from games.services import admission, announce, fast_games, invitations, visibility
+from games.services import admission, fast_games, invitations, visibility, waiting
 from games.services.locks import TABLES, lock_table
-from games.services.start import HouseBot, new_seats, start
+from games.services.start import HouseBot
 from games.services.state import load_table, no_such_table
-from notifications.services.sending import notify, withdraw
-from punkbase import broadcast, sql, throttle
+from games.services.waiting import cancel, touch
+from notifications.services.sending import withdraw
+from punkbase import sql, throttle
 from punkbase.errors import Conflict, Forbidden, Invalid
 from punkbase.ids import short_id
 
@@ -38,7 +38,6 @@ NEW_TABLES = throttle.Limit("tables", 1000, 3600)
 _WEEK_LONG_WAIT_CLOCK = 3600
 FURTHEST_START = timedelta(days=7)
 
-_TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
 _COUNT_OPEN = """
     SELECT count(*) FILTER (WHERE forfeit = ''), count(*) FILTER (WHERE forfeit <> '')
     FROM games_seat WHERE user_id = %s AND active
@@ -100,19 +99,19 @@ def join_table(table_id: str, user: User, key: str | None = None) -> None:
         raise no_such_table()
     if own := state.seat_of(user.pk):
         if table.status == Table.Status.WAITING and not table.starts_at and own.holds_up:
-            _answer_call(table, own)
-            start_if_all_came(table, seats, user.pk)
+            waiting.answer_call(table, own)
+            waiting.start_if_all_came(table, seats, user.pk)
         return
-    require_waiting(table)
+    waiting.require_waiting(table)
     admission.check_seat_for(state, user)
     if blocked_between(user, [seat.user_id for seat in seats if seat.user_id]):
         raise Forbidden(_("You can't join: there is a block between you and a player here."), code="blocked")
     _check_quota(user)
     if state.standing_of(user.pk):
         invitations.settle(table, user.pk, Invitation.Status.ACCEPTED)
-    if len(seats) + 1 == table.players and _all_came(table, seats):
+    if len(seats) + 1 == table.players and waiting.all_came(table, seats):
         seats = fast_games.unseat_the_occupied(table, seats, user.pk)
-    _add(table, seats, [user])
+    waiting.seat_players(table, seats, [user])
 
 
 @transaction.atomic
@@ -137,22 +136,22 @@ def leave_table(table_id: str, user: User) -> None:
 def fill_with_bots(table_id: str, user: User, level: str = "normal") -> None:
     _check_levels([level])
     table = lock_table(table_id)
-    require_waiting(table)
+    waiting.require_waiting(table)
     state = load_table(table_id)
     if table.starts_at:
         raise Conflict(_("This table is set for a later time, and can't start before."), code="too_early")
     if not state.may_fill(user.pk):
         raise Forbidden(_("Only the player who has waited longest can fill the table with bots."))
     if (own := state.seat_of(user.pk)) and own.holds_up:
-        _answer_call(table, own)
+        waiting.answer_call(table, own)
     # In a fast game they would only keep the others waiting, and forfeit.
     if not is_slow(table.move_seconds):
         absent = [seat for seat in state.seats if seat is not own and (seat.away or not seat.ready)]
-        unseat(table, absent, because="away")
+        waiting.unseat(table, absent, because="away")
     if state.invited:
         withdraw(f"table:{table.id}", "invitation")
     seats = fast_games.unseat_the_occupied(table, list(table.seats.all()), user.pk)
-    _add(table, seats, [HouseBot(level)] * (table.players - len(seats)))
+    waiting.seat_players(table, seats, [HouseBot(level)] * (table.players - len(seats)))
 
 
 @transaction.atomic
@@ -200,62 +199,6 @@ def expire_unfilled() -> None:
             cancel(table, Table.Cancelled.EXPIRED)
 
 
-def start_if_all_came(table: Table, seats: list[Seat], starter_id: int | None = None) -> bool:
-    """For a waiting table whose lock the caller holds. False if it is not full, or someone holds it up."""
-    if len(seats) < table.players or not _all_came(table, seats):
-        return False
-    _add(table, fast_games.unseat_the_occupied(table, seats, starter_id), [])
-    return True
-
-
-def call(table: Table, seats: Sequence[Seat]) -> None:
-    """Asks these players to come to a waiting table, whose lock the caller holds."""
-    table.called_at = timezone.now()
-    table.save(update_fields=["called_at"])
-    notify([seat.user_id for seat in seats], "table_called", subject=f"table:{table.id}", replace=True)
-    touch(table)
-
-
-def unseat(table: Table, seats: Sequence[Seat], *, because: str) -> None:
-    """Frees seats at a waiting table, whose lock the caller holds, and tells their players."""
-    if seats:
-        table.seats.filter(pk__in=[seat.pk for seat in seats]).delete()
-        notify([seat.user_id for seat in seats], "seat_lost", data={"because": because})
-        touch(table)
-
-
-def touch(table: Table) -> None:
-    """Tells watchers that a table which isn't running has changed."""
-    _touch(table.id)
-    if table.status == Table.Status.WAITING:
-        broadcast.nudge("lobby")
-        _update_rematch_offer(table)
-
-
-def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
-    """The caller holds the table's lock."""
-    table.status, table.cancelled_because, table.reason = Table.Status.CANCELLED, because, reason
-    table.expires_at = None
-    table.version += 1
-    table.save(update_fields=["status", "cancelled_because", "reason", "expires_at", "version"])
-    table.seats.update(active=False)
-    withdraw(f"table:{table.id}", "invitation", "table_called")
-    announce.changed(table.id)
-    broadcast.nudge("lobby")
-    _update_rematch_offer(table)
-
-
-def _touch(table_id: str) -> None:
-    sql.run(_TOUCH, [table_id])
-    announce.changed(table_id)
-
-
-def _update_rematch_offer(table: Table) -> None:
-    """The game before shows how its rematch stands. After the commit, because that table is locked first."""
-    if before := table.rematch_of_id:
-        transaction.on_commit(lambda: _touch(before), robust=True)
-
-
 def _open(
     user: User, table: Table, bots: Sequence[str], rated: bool | None, invitees: Sequence[User] = ()
 ) -> Table:
@@ -282,19 +225,8 @@ def _open(
     table.save(force_insert=True)
     if invitees:
         invitations.send(table, user, invitees, table.players - len(bots) - 1)
-    _add(table, [], [user, *map(HouseBot, bots)])
+    waiting.seat_players(table, [], [user, *map(HouseBot, bots)])
     return table
-
-
-def _all_came(table: Table, seats: Sequence[Seat]) -> bool:
-    return not table.starts_at and not any(seat.holds_up for seat in seats)
-
-
-def _answer_call(table: Table, seat: Seat) -> None:
-    seat.ready, seat.here_until = True, here_for_now()
-    seat.save(update_fields=["ready", "here_until"])
-    withdraw(f"table:{table.id}", "table_called", readers=seat.user_id)
-    touch(table)
 
 
 def _patience(table: Table) -> timedelta:
@@ -302,26 +234,6 @@ def _patience(table: Table) -> timedelta:
         return timedelta(days=7)
     # An invitation may wait for the evening; a public table's opener soon stops looking.
     return timedelta(days=1) if table.private and not table.rematch_of_id else timedelta(minutes=30)
-
-
-def _add(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) -> None:
-    added = new_seats(table, players, seats)
-    full = len(seats) + len(added) == table.players
-    if full and _all_came(table, seats):
-        start(table, seats + added)
-        _update_rematch_offer(table)
-        if table.called_at or table.rematch_of_id:
-            withdraw(f"table:{table.id}", "invitation", "table_called")
-        return
-    if table.starts_at and not is_slow(table.move_seconds):
-        for seat in added:
-            seat.ready = seat.user_id is None
-    Seat.objects.bulk_create(added)
-    announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])
-    if full and not table.starts_at:
-        call(table, [seat for seat in seats if seat.holds_up])
-    else:
-        touch(table)
 
 
 def _check_quota(user: User) -> None:
@@ -338,10 +250,3 @@ def _check_levels(levels: Sequence[str]) -> None:
     if not set(levels) <= set(LEVELS):
         detail = _("The levels of house bots are: %(levels)s.") % {"levels": ", ".join(LEVELS)}
         raise Invalid(detail, code="no_such_bot")
-
-
-def require_waiting(table: Table) -> None:
-    if table.status == Table.Status.CANCELLED:
-        raise Conflict(_("This table was cancelled."), code="cancelled")
-    if table.status != Table.Status.WAITING:
-        raise Conflict(_("This table is full, and its game has started."), code="table_full")

@@ -1,0 +1,116 @@
+"""A table that waits: its seats are taken and freed, its players called, and it starts or is cancelled.
+
+The caller holds the table's lock, and has checked who may ask.
+"""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Seat, Table
+from games.models.tables import here_for_now
+from games.pace import is_slow
+from games.services import announce, fast_games
+from games.services.start import HouseBot, new_seats, start
+from notifications.services.sending import notify, withdraw
+from punkbase import broadcast, sql
+from punkbase.errors import Conflict
+
+_TOUCH = "UPDATE games_table SET version = version + 1 WHERE id = %s"
+
+
+def require_waiting(table: Table) -> None:
+    if table.status == Table.Status.CANCELLED:
+        raise Conflict(_("This table was cancelled."), code="cancelled")
+    if table.status != Table.Status.WAITING:
+        raise Conflict(_("This table is full, and its game has started."), code="table_full")
+
+
+def seat_players(table: Table, seats: list[Seat], players: Sequence[User | HouseBot]) -> None:
+    """Adds to `seats`. A table that this fills starts, or calls those who hold it up."""
+    added = new_seats(table, players, seats)
+    full = len(seats) + len(added) == table.players
+    if full and all_came(table, seats):
+        start(table, seats + added)
+        _update_rematch_offer(table)
+        if table.called_at or table.rematch_of_id:
+            withdraw(f"table:{table.id}", "invitation", "table_called")
+        return
+    if table.starts_at and not is_slow(table.move_seconds):
+        for seat in added:
+            seat.ready = seat.user_id is None
+    Seat.objects.bulk_create(added)
+    announce.seated(table.id, [seat.user_id for seat in added if seat.user_id])
+    if full and not table.starts_at:
+        call(table, [seat for seat in seats if seat.holds_up])
+    else:
+        touch(table)
+
+
+def start_if_all_came(table: Table, seats: list[Seat], starter_id: int | None = None) -> bool:
+    """False if the table is not full, or someone holds it up."""
+    if len(seats) < table.players or not all_came(table, seats):
+        return False
+    seat_players(table, fast_games.unseat_the_occupied(table, seats, starter_id), [])
+    return True
+
+
+def all_came(table: Table, seats: Sequence[Seat]) -> bool:
+    return not table.starts_at and not any(seat.holds_up for seat in seats)
+
+
+def call(table: Table, seats: Sequence[Seat]) -> None:
+    """Asks these players to come to the table."""
+    table.called_at = timezone.now()
+    table.save(update_fields=["called_at"])
+    notify([seat.user_id for seat in seats], "table_called", subject=f"table:{table.id}", replace=True)
+    touch(table)
+
+
+def answer_call(table: Table, seat: Seat) -> None:
+    seat.ready, seat.here_until = True, here_for_now()
+    seat.save(update_fields=["ready", "here_until"])
+    withdraw(f"table:{table.id}", "table_called", readers=seat.user_id)
+    touch(table)
+
+
+def unseat(table: Table, seats: Sequence[Seat], *, because: str) -> None:
+    """Frees seats at a waiting table and tells their players."""
+    if seats:
+        table.seats.filter(pk__in=[seat.pk for seat in seats]).delete()
+        notify([seat.user_id for seat in seats], "seat_lost", data={"because": because})
+        touch(table)
+
+
+def touch(table: Table) -> None:
+    """Tells watchers that a table which isn't running has changed."""
+    _touch(table.id)
+    if table.status == Table.Status.WAITING:
+        broadcast.nudge("lobby")
+        _update_rematch_offer(table)
+
+
+def cancel(table: Table, because: Table.Cancelled, reason: str = "") -> None:
+    table.status, table.cancelled_because, table.reason = Table.Status.CANCELLED, because, reason
+    table.expires_at = None
+    table.version += 1
+    table.save(update_fields=["status", "cancelled_because", "reason", "expires_at", "version"])
+    table.seats.update(active=False)
+    withdraw(f"table:{table.id}", "invitation", "table_called")
+    announce.changed(table.id)
+    broadcast.nudge("lobby")
+    _update_rematch_offer(table)
+
+
+def _touch(table_id: str) -> None:
+    sql.run(_TOUCH, [table_id])
+    announce.changed(table_id)
+
+
+def _update_rematch_offer(table: Table) -> None:
+    """The game before shows how its rematch stands. After the commit, because that table is locked first."""
+    if before := table.rematch_of_id:
+        transaction.on_commit(lambda: _touch(before), robust=True)
