@@ -211,3 +211,68 @@ test("a table that has gone reloads the page", async () => {
 
   assert.equal(browser.reloads, 1);
 });
+
+const slow = (turn) => table(turn, {}, { slow: true });
+
+function show(visible) {
+  document.hidden = !visible;
+  document.dispatchEvent(new Event("visibilitychange"));
+}
+
+test("a quiet slow table is pinged and never read, until a ping goes unanswered", async () => {
+  open({ has: slow(1) });
+  for (let pings = 1; pings <= 3; pings += 1) {
+    await browser.wait(21000);
+    assert.equal(browser.socket.sent.length, pings);
+    browser.socket.deliver({ type: "pong", now: NOW });
+  }
+  assert.deepEqual([browser.requests, browser.sockets.length], [[], 1]);
+
+  await browser.wait(28000);
+  assert.equal(browser.sockets[0].closed, true);
+  assert.notDeepEqual(requests("GET"), []);
+});
+
+test("a hidden tab gives up a slow table's socket, and still learns of the next turn", async () => {
+  const { feed, site } = open({ has: slow(1) });
+  show(false);
+  await browser.wait(21000);
+  browser.socket.deliver({ type: "pong", now: NOW });
+  await browser.wait(600000);
+  browser.fire("online");
+  assert.deepEqual([browser.requests, browser.sockets.length, browser.socket.closed], [[], 1, true]);
+
+  site.has = slow(2);
+  document.dispatchEvent(new CustomEvent("table:changed", { detail: site.has }));
+  await browser.wait(1000);
+  assert.deepEqual([feed.table.view.turn, browser.sockets.length], [2, 1]);
+
+  show(true);
+  assert.deepEqual([feed.connection, browser.sockets.length], ["connecting", 2]);
+});
+
+test("a hidden tab keeps a fast table's socket until the game is over", async () => {
+  open();
+  show(false);
+  await browser.wait(60000);
+  assert.equal(browser.socket.closed, false);
+
+  connect(table(2, { phase: "over" }, { status: "finished" }));
+  await browser.wait(60000);
+  assert.deepEqual([browser.sockets.length, browser.socket.closed], [1, true]);
+});
+
+test("a hidden tab connects again when the time of its fast table comes", async () => {
+  const waiting = { status: "waiting", view: null };
+  const { site } = open({ has: table(1, {}, { ...waiting, starts_at: NOW }) });
+  show(false);
+  await browser.wait(21000);
+  browser.socket.deliver({ type: "pong", now: NOW });
+  await browser.wait(60000);
+  assert.equal(browser.socket.closed, true);
+
+  site.has = table(2, {}, { ...waiting, starts_at: null });
+  document.dispatchEvent(new CustomEvent("table:changed", { detail: site.has }));
+  await browser.wait(1000);
+  assert.equal(browser.socket.closed, false);
+});

@@ -8,6 +8,9 @@ const ACK_MS = 2000;
 const POLL_MS = 1500;
 // A message can be lost on a connection that looks sound, so a long silence is checked.
 const [QUIET_MS, OVERDUE_MS] = [20000, 3000];
+const PONG_MS = 5000;
+// A tab that has been hidden this long, at a table where nothing is urgent, keeps only the event stream.
+const REST_MS = 30000;
 
 const sameMove = (a, b) => JSON.stringify(a.keep ?? a.card) === JSON.stringify(b.keep ?? b.card);
 
@@ -20,6 +23,8 @@ export class Feed extends EventTarget {
   #resend = 0;
   #heardAt = performance.now();
   #socketHeardAt = 0;
+  #pingedAt = null;
+  #neededAt = performance.now();
   #fetching = false;
   #reachable = true;
   #tried = false;
@@ -41,6 +46,9 @@ export class Feed extends EventTarget {
     }
     setInterval(() => this.#check(), 500);
     document.addEventListener("visibilitychange", () => !document.hidden && !this.#over && this.refresh());
+    document.addEventListener("table:changed", ({ detail }) => {
+      if (this.#socket.resting && detail.id === table.id && detail.version > this.#table.version) this.refresh();
+    });
   }
 
   /** The table, with what has been heard since it was sent and this player's move laid over its view. */
@@ -116,6 +124,10 @@ export class Feed extends EventTarget {
     return this.#table.status === "finished" || this.#table.status === "cancelled";
   }
 
+  get #unhurried() {
+    return !this.unsent && (this.#over || this.#table.slow || Boolean(this.#table.starts_at));
+  }
+
   #fire(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
@@ -123,11 +135,34 @@ export class Feed extends EventTarget {
   #check() {
     const silence = performance.now() - this.#heardAt;
     const { view, deadline, status } = this.table;
-    if (this.#over) return;
+    this.#restOrWake();
+    if (this.#over || this.#socket.resting) return;
     const overdue = status === "playing" && (!view.waiting.length || Date.parse(deadline) < serverNow());
     let patience = overdue ? OVERDUE_MS : QUIET_MS;
     if (!this.#socket.live) patience = POLL_MS;
-    if (silence > patience) this.refresh();
+    if (silence <= patience) return;
+    if (this.#unhurried && this.#socket.live && !overdue) this.#ping();
+    else this.refresh();
+  }
+
+  #restOrWake() {
+    if (!document.hidden || !this.#unhurried) {
+      this.#neededAt = performance.now();
+      if (this.#socket.resting) this.#socket.wake();
+    } else if (performance.now() - this.#neededAt > REST_MS) {
+      this.#socket.rest();
+      [this.#tried, this.#pingedAt] = [false, null];
+    }
+  }
+
+  /** Such a table can stay open for days, and a ping costs the database nothing. */
+  #ping() {
+    if (this.#pingedAt === null) {
+      this.#pingedAt = performance.now();
+      this.#socket.send({ type: "ping" });
+    } else if (performance.now() - this.#pingedAt > PONG_MS) {
+      this.#socket.restart();
+    }
   }
 
   #onConnection() {
@@ -139,6 +174,7 @@ export class Feed extends EventTarget {
 
   #onMessage(message) {
     this.#heardAt = this.#socketHeardAt = performance.now();
+    this.#pingedAt = null;
     if (message.type === "table") this.#take(message.table);
     else if (message.type === "moved") this.#onMoved(message);
     else if (message.type === "ack") this.#stored(message.turn);

@@ -32,6 +32,7 @@ function onMessage(message) {
     refreshLive();
     summon(message.table);
     noteTurns([message.table]);
+    document.dispatchEvent(new CustomEvent("table:changed", { detail: message.table }));
   } else if (message.type === "notifications") {
     showUnread(message);
   }

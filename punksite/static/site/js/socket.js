@@ -10,6 +10,9 @@ export class Socket {
   /** True from a connection's first message until it ends. */
   live = false;
 
+  /** True from `rest` until `wake`, which also happens when the tab is shown again. */
+  resting = false;
+
   /** `onChange` is called when `live` changes, and when an attempt to connect fails. */
   constructor(path, { onMessage, onChange = () => {} }) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
@@ -18,7 +21,7 @@ export class Socket {
     addEventListener("offline", () => this.restart());
     addEventListener("pagehide", () => this.#drop());
     addEventListener("pageshow", (event) => event.persisted && this.#connect());
-    document.addEventListener("visibilitychange", () => !document.hidden && !this.#socket && this.#connect());
+    document.addEventListener("visibilitychange", () => !document.hidden && this.wake());
     this.#connect();
   }
 
@@ -38,6 +41,17 @@ export class Socket {
     this.onChange();
   }
 
+  /** Closes the connection, and makes no other. */
+  rest() {
+    this.resting = true;
+    this.#drop();
+  }
+
+  wake() {
+    this.resting = false;
+    if (!this.#socket) this.#connect();
+  }
+
   #drop() {
     clearTimeout(this.#timer);
     const socket = this.#socket;
@@ -48,7 +62,7 @@ export class Socket {
   }
 
   #connect() {
-    if (this.live) return;
+    if (this.live || this.resting) return;
     this.#drop();
     this.#timer = setTimeout(() => this.restart(), CONNECT_MS);
     this.#socket = new WebSocket(this.url);
