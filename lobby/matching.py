@@ -13,7 +13,7 @@ from accounts.services.locks import lock_user
 from games.models import Seat, Table
 from games.models.invitations import no_free_seat
 from games.models.tables import DEFAULT_MOVE_SECONDS, deserted
-from games.services import announce, fast_games, tables, visibility
+from games.services import announce, fast_games, invitations, tables, visibility
 from games.services.locks import lock_table
 from lobby import quick_tables
 from lobby.models import QuickTable
@@ -65,8 +65,9 @@ def quick_match(user: User, players: int | None = None) -> Table:
     # Or two who ask together would each open a table and wait for the other.
     _QUICK_MATCH.hold()
     user = lock_user(user)
+    invited = Exists(invitations.standing().filter(table=OuterRef("pk")))
     waiting = open_tables().filter(
-        variant=variant, move_seconds=DEFAULT_MOVE_SECONDS, starts_at=None, invitations=None
+        ~invited, variant=variant, move_seconds=DEFAULT_MOVE_SECONDS, starts_at=None
     )
     waiting = waiting.annotate(
         taken=Count("seats", distinct=True),

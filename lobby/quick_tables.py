@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from games.models import Seat, Table, Variant
-from games.services import tables, waiting
+from games.services import invitations, tables, waiting
 from games.services.locks import TABLES
 from lobby.models import QuickTable
 from notifications.services.sending import notify
@@ -25,9 +25,8 @@ def best_size(variant: Variant) -> int:
 
 def of_any_size() -> QuerySet[QuickTable]:
     """An invitation is to a table of a certain size, and so settles it."""
-    return QuickTable.objects.filter(
-        any_size=True, table__status=Table.Status.WAITING, table__invitations=None
-    )
+    invited = Exists(invitations.standing().filter(table=OuterRef("table")))
+    return QuickTable.objects.filter(~invited, any_size=True, table__status=Table.Status.WAITING)
 
 
 def start_time(quick: QuickTable, seats: list[Seat]) -> datetime | None:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -14,11 +15,11 @@ from games.api import serializers, shapes
 from games.models import Table, Variant
 from games.models.invitations import no_free_seat
 from games.models.tables import deserted
-from games.services import hosting, play, presence, records, tables, visibility
+from games.services import hosting, invitations, play, presence, records, tables, visibility
 from games.services.payload import table_json
 from games.services.state import TableState, load_table, visible_table
 from punkbase.api import errors, read
-from punkbase.errors import NotSignedIn
+from punkbase.errors import NotFound, NotSignedIn
 
 KEY = OpenApiParameter("key", str, description="A private table's key, unless the caller sits at it.")
 
@@ -35,8 +36,8 @@ def _table(request: Request, table_id: str, status: int = 200) -> Response:
     return Response(table_json(load_table(table_id), request.user.pk), status=status)
 
 
-def _action(summary: str, request: Any = None) -> Any:
-    responses = {200: shapes.TableSerializer, **errors(403, 404, 409)}
+def _action(summary: str, request: Any = None, also: Mapping[int, Any] | None = None) -> Any:
+    responses = {200: shapes.TableSerializer, **(also or {}), **errors(403, 404, 409)}
     return extend_schema(summary=summary, parameters=[KEY], request=request, responses=responses)
 
 
@@ -125,9 +126,16 @@ class Invite(APIView):
 
 
 class Decline(APIView):
-    @_action("Decline an invitation, which frees the seat that was kept")
+    @_action("Decline an invitation, which frees the seat that was kept", also={204: None})
     def post(self, request: Request, id: str) -> Response:
-        hosting.decline(visible(request, id).id, _user(request))
+        try:
+            table_id = visible(request, id).id
+        except NotFound:
+            # Declining closes a private table to the caller, who may not have had the first answer.
+            if invitations.has_declined(_user(request), id):
+                return Response(status=204)
+            raise
+        hosting.decline(table_id, _user(request))
         return _table(request, id)
 
 

@@ -93,9 +93,16 @@ def settle(table: Table, user_id: int, status: Invitation.Status) -> None:
         announce.audience_narrowed()
 
 
+def has_declined(user: User, table_id: str) -> bool:
+    return user.invitations.filter(table=table_id, status=_Status.DECLINED).exists()
+
+
 def tables_of(user_id: int | None) -> QuerySet[Invitation, Any]:
-    standing = Invitation.objects.filter(user=user_id, status__in=[_Status.OPEN, _Status.ACCEPTED])
-    return standing.values("table")
+    return standing().filter(user=user_id).values("table")
+
+
+def standing() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(status__in=[_Status.OPEN, _Status.ACCEPTED])
 
 
 def unanswered() -> QuerySet[Invitation]:

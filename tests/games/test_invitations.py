@@ -95,7 +95,7 @@ def test_a_kept_seat_is_nobody_elses_until_it_is_declined():
 def test_declining_closes_a_private_table_until_the_host_asks_again():
     host, ana, boris, vera = make.users(4)
     table = create(host, ana, private=True).json()
-    act(ana, table, "decline")
+    assert [act(user, table, "decline").status_code for user in (ana, ana, boris)] == [200, 204, 404]
     assert act(ana, table, "join").status_code == 404
     everyone = [ana.username, boris.username, vera.username]
     assert refusal(act(host, table, "invite", invite=everyone)) == (400, "too_many_invited")

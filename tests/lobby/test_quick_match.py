@@ -109,6 +109,21 @@ def test_an_invitation_settles_the_size():
     assert _stands(table) == ("waiting", 2, 4)
 
 
+@pytest.mark.parametrize("gone", ["removed", "declined"])
+def test_a_table_stays_in_the_queue_when_someone_is_removed_or_declines(gone):
+    table, other = _gather(None)[0], make.user()
+    if gone == "removed":
+        quick_match(other)
+        hosting.remove(table.id, table.creator, other.username)
+        assert quick_match(other, 6) != table
+    else:
+        hosting.invite(table.id, table.creator, [other.username])
+        hosting.decline(table.id, other)
+
+    assert quick_match(make.user(), 2) == table
+    assert _stands(table) == ("playing", 2, 2)
+
+
 def test_it_passes_over_tables_for_later_for_the_invited_and_for_a_crowd():
     make.table(1, empty=3, starts_at=timezone.now() + timedelta(hours=1))
     make.table(1, empty=3, invite=[make.user().username])
