@@ -109,7 +109,8 @@ def test_lists_count_people_apart_and_show_a_schedule_once():
     ev.event(1, starts_at=datetime.now(UTC) + timedelta(days=1))
     for path in "/", "/tournaments/":
         page = text(browser().get(path))
-        assert [page.count(words) for words in ("Hourly cup", "0 people", "11 bots", "1 person")] == [1] * 4
+        assert [page.count(words) for words in ("Hourly cup", "11 bots", "1 person")] == [1] * 3
+        assert "0 people" not in page
 
 
 def test_staff_cannot_stop_an_event_that_they_play_in_unless_it_is_their_own(worker):
