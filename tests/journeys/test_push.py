@@ -9,6 +9,16 @@ SHOWN = """async () => {
   const shown = await (await navigator.serviceWorker.ready).getNotifications();
   return shown.map(({ body, data }) => [body, data.url]);
 }"""
+# A tap that a script makes up may open no window, so this notes which one the worker asks for.
+TAP = """async () => {
+  const [notification] = await registration.getNotifications();
+  const asked = new Promise((resolve) => {
+    clients.openWindow = async (url) => resolve(["open", url]);
+    WindowClient.prototype.focus = async function () { resolve(["focus", this.url]); };
+  });
+  dispatchEvent(Object.assign(new Event("notificationclick"), { notification, waitUntil() {} }));
+  return asked;
+}"""
 
 
 def test_a_push_is_offered_at_a_slow_table_shown_by_the_worker_and_ends_with_the_sign_in(
@@ -35,6 +45,15 @@ def test_a_push_is_offered_at_a_slow_table_shown_by_the_worker_and_ends_with_the
     deliver = devtools_push(page, site.url)
     deliver(json.dumps(push.message))
     wait_for(lambda: page.evaluate(SHOWN) == [[text, f"/tables/{table}/"]], 20, "the notification")
+    [worker] = page.context.service_workers
+    assert worker.evaluate(TAP) == ["open", f"{site.url}/tables/{table}/"]
+    wait_for(lambda: not page.evaluate(SHOWN), 20, "the tapped notification to go")
+    deliver(json.dumps({**push.message, "url": "/notifications/settings/"}))
+    wait_for(lambda: page.evaluate(SHOWN), 20, "the notification")
+    assert worker.evaluate(TAP) == ["focus", page.url]
+    wait_for(lambda: not page.evaluate(SHOWN), 20, "the tapped notification to go")
+    deliver(json.dumps(push.message))
+    wait_for(lambda: page.evaluate(SHOWN), 20, "the notification")
 
     # The game ends elsewhere, and its news leaves this page and the screen.
     player.post(f"tables/{table}/resign/")

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 import time_machine
 from django.contrib.sessions.models import Session
@@ -9,13 +11,20 @@ from accounts.models import Token, User
 from accounts.services.export import export
 from accounts.services.preferences import set_preferences
 from accounts.signals import account_closing
+from clubs.services import result_news, reviewing
+from games.services import hosting, tables
 from notifications.models import Choice, Push, Subscription
 from notifications.services import choices, inbox
 from notifications.services.push import protocol, queue, subscriptions
 from punkbase.host import site
 from punkbase.host.models import SiteSettings
 from tests import factories as make
+from tests.clubs import factories as clubs
 from tests.push_service import SUBJECT, PushService
+from tests.tournaments import events
+from tests.tournaments.room import helpers as room
+from tournaments.models import Tournament
+from tournaments.services import entries, progress
 
 pytestmark = pytest.mark.django_db
 
@@ -94,6 +103,61 @@ def test_turns_in_several_games_make_one_notice_that_replaces_the_last(service, 
     assert bodies(device) == ["It is your move in 2 games.", "It is your move in 3 games."]
     assert len({(push.headers["Topic"], push.message["tag"]) for push in device.pushes}) == 1
     assert not Push.objects.exists()
+
+
+def _invitation(player):
+    table = tables.open_table(make.user(), make.variant(), 3, invite=[player.username], private=True)
+    return table.get_absolute_url(), lambda: hosting.decline(table.id, player)
+
+
+def _filled_table(player):
+    table = tables.open_table(player, make.variant(), 2)
+    table.seats.update(in_browser=True, here_until=None)
+    tables.join_table(table.id, make.user())
+    return table.get_absolute_url(), lambda: tables.leave_table(table.id, player)
+
+
+def _check_in(player):
+    event = events.event([player], check_in_minutes=30)
+    soon = {"starts_at": timezone.now() + timedelta(minutes=20), "due_at": timezone.now()}
+    Tournament.objects.filter(pk=event.pk).update(**soon)
+    progress.advance(event.id)
+    return event.get_absolute_url(), lambda: entries.check_in(event.id, player)
+
+
+def _round_in_a_room(player):
+    club = clubs.club()
+    event = room.event([clubs.member(club, user=player), *clubs.members(club, 3)], club=club, rounds=1)
+    return event.get_absolute_url(), lambda: room.play_round(event)
+
+
+def _result(player):
+    club = clubs.club()
+    author, member = clubs.member(club, user=True), clubs.member(club, user=player)
+    result = clubs.result(club, [author, member], status="pending", author=author)
+    result_news.ask_players(result)
+    return result.get_absolute_url(), lambda: reviewing.confirm(club, player, result.pk)
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ("invitation", _invitation),
+        ("table_called", _filled_table),
+        ("tournament_check_in", _check_in),
+        ("tournament_seated", _round_in_a_room),
+        ("result_to_confirm", _result),
+    ],
+)
+def test_a_call_is_pushed_with_the_way_to_it_unless_it_is_settled_first(service, later, kind, cause):
+    ana, bo = make.users(2)
+    called, spared = subscribe(service, ana), subscribe(service, bo)
+    url, _settle = cause(ana)
+    _url, settle = cause(bo)
+    settle()
+    later()
+    assert [(push.message["kind"], push.message["url"]) for push in called.pushes] == [(kind, url)]
+    assert not spared.pushes
 
 
 def test_a_fast_table_is_urgent_and_soon_too_late(service, later):

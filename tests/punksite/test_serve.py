@@ -91,9 +91,10 @@ def test_a_private_tables_key_stays_out_of_the_log(site):
 
 
 def test_a_backup_of_a_live_site_is_restored_into_it_and_its_game_goes_on(site, tmp_path):
-    account = site.sign_up("Милош")
+    account, imports = site.sign_up("Милош"), "from notifications.services.push.protocol import public_key"
     table = open_table([account], ["easy"] * 3)
     hand = account.get(f"tables/{table}/").json()["view"]["hand"]
+    push_key = site.shell(f"{imports}; print(public_key())")
     backup = tmp_path / "site.dump"
     site.punk("backup", backup)
     assert backup.stat().st_mode & 0o077 == 0
@@ -116,7 +117,8 @@ def test_a_backup_of_a_live_site_is_restored_into_it_and_its_game_goes_on(site, 
     elsewhere = Site(tmp_path / "elsewhere")
     with kept.open("rb") as file:
         elsewhere.punk("restore", "-", stdin=file)
-    assert elsewhere.shell("print(User.objects.named('latecomer'))") == "latecomer"
+    found = elsewhere.shell(f"{imports}; print(User.objects.named('latecomer'), public_key())")
+    assert found == f"latecomer {push_key}"
 
 
 def test_backup_and_restore_leave_other_files_alone(site, tmp_path):
