@@ -143,7 +143,9 @@ class ClubLife:
         self.season = seasons.create(
             self.club, boss, name="Zimska Liga", first_day=today - WEEK, last_day=today + WEEK
         )
-        club_schedules.create(self.club, boss, name="Skriveni Utorak", variant=make.variant(), rounds=1)
+        self.schedule = club_schedules.create(
+            self.club, boss, name="Skriveni Utorak", variant=make.variant(), rounds=1
+        )
 
     def open(self, users, players, **options):
         table = club_tables.open_table(self.club, users[0], make.variant(), players, **options)
@@ -162,7 +164,11 @@ class ClubLife:
         keys = {table.id: table.key for table in self.tables}
         values = {"name": [player], "slug": ["standard"], "ladder": ["main"], "clubs/": [club]}
         values |= {"members/": [member], "results/": self.results, "tables/": list(keys)}
-        values |= {"tournaments/": [self.event.pk], "seasons/": [self.season.pk]}
+        values |= {
+            "tournaments/": [self.event.pk],
+            "seasons/": [self.season.pk],
+            "schedules/": [self.schedule.pk],
+        }
         values |= {"entries/": [events.entry_of(self.event, self.users[0]).pk]}
         values |= {name: ["none"] for name in ("uidb64", "token")}
         for path in filled(values, numbers=[member], texts=[club, *keys]):
