@@ -88,6 +88,7 @@ REST_FRAMEWORK = (
     _("Ensure that there are no more than {max_whole_digits} digits before the decimal point."),
     _("Date has wrong format. Use one of these formats instead: {format}."),
     _("Expected a date but got a datetime."),
+    _("Time has wrong format. Use one of these formats instead: {format}."),
     _("Datetime has wrong format. Use one of these formats instead: {format}."),
     _("Expected a datetime but got a date."),
     _('Invalid datetime for the timezone "{timezone}".'),

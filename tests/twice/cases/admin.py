@@ -33,6 +33,11 @@ def add():
     )
 
 
+@case("admin/accounts/add_player.html", "admin:accounts_user_add")
+def add_player():
+    return Visit("/admin/accounts/user/add/", _chief(), {"username": "Milica", "password": NEW_PASSWORD})
+
+
 @case(None, "admin:games_variant_change")
 def change():
     return Visit(f"/admin/games/variant/{make.variant().pk}/change/", _chief(), {"name": "Usual"}, "_save")
