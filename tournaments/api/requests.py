@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.bots import LEVELS
@@ -83,9 +84,14 @@ class TournamentEditSerializer(_SettingsSerializer):
     reason = _text(limits.MOST_REASON_LETTERS, "For the log.")
 
 
+@extend_schema_field({"type": "string", "example": "19:30:00"})
+class LocalTimeField(s.TimeField):
+    """Not OpenAPI's `time`, which must have an offset."""
+
+
 class ScheduleSettingsSerializer(_SettingsSerializer):
     every = s.ChoiceField(club_schedules.RECURRENCES)
-    at = s.TimeField(help_text="In the club's time zone.")
+    at = LocalTimeField(help_text="In the club's time zone.")
     weekday = _number(0, 6, "For a weekly one. Monday, the default, is 0.")
     day = _number(1, 31, "For a monthly one. A shorter month uses its last day.")
     venue = s.ChoiceField(Venue.values, required=False, help_text="It can't be changed later.")

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from accounts.api.auth import caller
 from clubs.services.access import visit
 from punkbase.api import errors, read
+from tournaments.api.requests import LocalTimeField
 from tournaments.api.requests import ScheduleSettingsSerializer as Settings
 from tournaments.models import Schedule
 from tournaments.services import club_schedules
@@ -19,6 +20,7 @@ from tournaments.services import club_schedules
 class ScheduleSerializer(s.ModelSerializer[Schedule]):
     variant = s.CharField(source="variant.slug")
     every = s.ChoiceField(club_schedules.RECURRENCES)
+    at = LocalTimeField()
     weekday = s.IntegerField()
 
     class Meta:
