@@ -8,14 +8,16 @@ from collections import deque
 
 import pytest
 from celery import current_app
+from django.apps import apps
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
 from punkbase.host import site
 from punkbase.host.models import SiteSettings
-from tests import lock_order
+from tests import factories, lock_order
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
@@ -65,6 +67,16 @@ def _default_site_settings(monkeypatch):
     """They never go stale, so that a page's count of queries doesn't depend on the clock."""
     monkeypatch.setattr(site, "FRESH_SECONDS", math.inf)
     site.remember(SiteSettings())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _variants_come_back():
+    """A test with real transactions empties the database after it, and Django then sends `post_migrate`."""
+
+    def ship(**_):
+        factories.variant()
+
+    post_migrate.connect(ship, sender=apps.get_app_config("games"), weak=False)
 
 
 @pytest.fixture(autouse=True)

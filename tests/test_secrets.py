@@ -59,7 +59,7 @@ def change_hidden_cards(table, but_seat):
     Table.objects.filter(pk=table.id).update(seed=seed)
 
 
-def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, monkeypatch):
+def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, time_machine):
     settings.PUNK_THROTTLE = False
     people = [make.user(email=f"private{number}@example.org") for number in range(4)]
     tournament = events.begin(events.event(people), worker)
@@ -82,8 +82,7 @@ def test_no_route_shows_a_hidden_card_the_seed_or_an_email(worker, settings, mon
     own.force_login(victim)
     table_paths = [f"/api/v1/tables/{table.id}/", f"/tables/{table.id}/"]
 
-    now = timezone.now()
-    monkeypatch.setattr(timezone, "now", lambda: now)
+    time_machine.move_to(timezone.now(), tick=False)
     before = {(role, path): read(clients[role], path) for role, path in visits}
     own_before = [read(own, path) for path in table_paths]
     change_hidden_cards(table, but_seat=1)

@@ -40,6 +40,7 @@ def test_a_guest_copies_the_link_plays_a_game_and_checks_the_deal(site, other_br
     invitation = browser.run("document.getElementById('invitation').value")
     browser.click("#copy")
     wait_for(lambda: "Link copied" in browser.text("#toasts"), 10, "the link to be copied")
+    wait_for(lambda: not browser.text("#toasts").strip(), 20, "the toast to leave the button")
     browser.click("#fill")
     turns = play_to_the_end(browser)
     assert turns == list(range(1, len(turns) + 1))

@@ -116,7 +116,8 @@ def faults(page, path, language, theme, size):
         if re.search(pattern, path):
             page.locator(selector).first.wait_for(state="attached")
     if path == "/api/docs/":
-        page.locator(".opblock-summary-control", has_text="/moves/").click()
+        # Swagger UI draws only the routes that are near the top.
+        page.locator(".opblock-post .opblock-summary-control").first.click()
         page.locator(".try-out__btn").click()
         page.locator("textarea").wait_for()
 
