@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -86,3 +88,18 @@ def test_an_arena_gets_its_time_back_once_even_if_it_ran_out_meanwhile(worker, s
     come_back(down_for(arena, worker, seconds=seconds), worker)
     assert (arena.status, seconds_until(arena.ends_at)) == ("running", 300 + wait)
     assert bool(told()) == bool(wait)
+
+
+def test_an_arena_gets_its_time_back_from_a_sweep_that_was_itself_held_up_by_the_outage(worker):
+    arena = down_for(ev.begin(ev.event(4, format="arena", minutes=5), worker), worker, seconds=0)
+    ended_at_first, stalls = arena.ends_at, [timedelta(seconds=75)]
+
+    def stall(execute, sql, *rest):
+        if "games_pulse" in sql and stalls:
+            clock.shift(stalls.pop())
+            Pulse.objects.filter(kind=Pulse.Kind.WEB).update(at=timezone.now())
+        return execute(sql, *rest)
+
+    with time_machine.travel(timezone.now()) as clock, connection.execute_wrapper(stall):
+        worker.run("tournaments.sweep")
+    assert 75 <= (ev.fresh(arena).ends_at - ended_at_first).total_seconds() < 85

@@ -47,11 +47,11 @@ def while_the_site_is_up(work: Callable[P, None]) -> Callable[P, None]:
 
 def _catch_up() -> bool:
     """False while players can't reach the site."""
-    now = timezone.now()
     last = dict(Pulse.objects.values_list("kind").annotate(Max("at")).order_by())
     if (served_at := last.get(Pulse.Kind.WEB)) is None:
         return True
-    if now - served_at > _OUTAGE_AFTER:
+    # The time is read after each wait, since this worker may have been held up for the whole outage.
+    if timezone.now() - served_at > _OUTAGE_AFTER:
         return False
     if Pulse.Kind.TOURNAMENTS in last and served_at - last[Pulse.Kind.TOURNAMENTS] < _RENEW_AFTER:
         return True
@@ -60,7 +60,7 @@ def _catch_up() -> bool:
         fresh = {"kind": Pulse.Kind.TOURNAMENTS, "at": served_at}
         since = Pulse.objects.get_or_create(name=_PULSE, defaults=fresh)[0].at
         if served_at - since > _OUTAGE_AFTER:
-            _give_back(since, now)
+            _give_back(since, timezone.now())
         Pulse.objects.filter(name=_PULSE, at__lt=served_at).update(at=served_at)
     return True
 
