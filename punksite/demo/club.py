@@ -16,7 +16,7 @@ from punksite.demo.cast import GROUP, Cast
 from ratings.sheets import name_key
 
 _NAME = "Četvrtkom (demo)"
-_DESCRIPTION = "A made-up club that plays with real cards on Thursdays."
+_DESCRIPTION = "Izmišljen klub koji četvrtkom igra pravim kartama."
 # The first few have accounts.
 _MEMBERS = (
     "Ana",

@@ -14,6 +14,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.contrib import admin
 from django.urls import Resolver404, get_resolver, resolve
 
+from tests.sites import Site
+
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 LOOKS = [
     ("sr-latn", "light", PHONE),
@@ -44,7 +46,7 @@ PLAYER_PAGES = """
     {club}schedules/new/ {club}announcements/ {club}cards/
 """
 ADMIN_PAGES = """
-    /admin/ /admin/accounts/user/?username__endswith=_demo /admin/accounts/user/{user}/change/
+    /admin/ /admin/accounts/user/ /admin/accounts/user/{user}/change/
     /admin/accounts/report/ /admin/notifications/subscription/
     /admin/games/table/ /admin/games/table/{game}/change/ /admin/games/variant/ /admin/games/variant/1/change/
     /admin/ratings/change/ /admin/ratings/rating/ /admin/tournaments/tournament/
@@ -85,6 +87,9 @@ SERIOUS_VIOLATIONS = """async () => {
   const { violations } = await axe.run({ rules, preload: false, resultTypes: ["violations"] });
   return violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 6).map((node) => node.target)}`);
 }"""
+STICKING_OUT = """() => [...document.querySelectorAll("body *")]
+  .filter((element) => element.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
+  .slice(0, 5).map((element) => `${element.localName}.${element.getAttribute("class") ?? ""}`)"""
 ENGLISH_OR_CYRILLIC = re.compile(
     r".{0,30}(\b(the|and|you|your|with|this|is|are|of|not|game|games|player|round|table)\b|[\u0400-\u04ff]).{0,30}",
     re.IGNORECASE,
@@ -98,6 +103,13 @@ ALL_TEXT = """() => {
   ]);
   return words.join("\\n");
 }"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """One of its own, since other journeys leave English names in the lists."""
+    with Site(tmp_path_factory.mktemp("whole_site")) as site:
+        yield site
 
 
 def paths(pages, **values):
@@ -121,18 +133,24 @@ def faults(page, path, language, theme, size):
         page.locator(".try-out__btn").click()
         page.locator("textarea").wait_for()
 
-    ids = Counter(page.evaluate("[...document.querySelectorAll('[id]')].map((element) => element.id)"))
+    # Swagger UI repeats ids of its own.
+    ids = Counter(
+        []
+        if path == "/api/docs/"
+        else page.evaluate("[...document.querySelectorAll('[id]')].map((element) => element.id)")
+    )
     yield from (f"the id {name!r} is used {count} times" for name, count in ids.items() if count > 1)
     page.evaluate(AXE)
     yield from page.evaluate(SERIOUS_VIOLATIONS)
-    # The admin site lists the English names of variants and tournaments.
-    if language != "en" and not path.startswith(("/admin/games/", "/admin/tournaments/")):
+    # The admin site lists the English names of variants, tournaments and kinds of notification.
+    english = ("/admin/games/", "/admin/tournaments/", "/admin/notifications/notification/")
+    if language != "en" and not path.startswith(english):
         yield from (
             f"not Serbian: {found[0]!r}" for found in ENGLISH_OR_CYRILLIC.finditer(page.evaluate(ALL_TEXT))
         )
     page.set_viewport_size(PHONE)
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
-        yield f"{width} px wide"
+        yield f"{width} px wide, at {page.evaluate(STICKING_OUT)}"
 
 
 def make_demo(site):
