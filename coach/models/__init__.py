@@ -1,0 +1,3 @@
+from coach.models.analysis import UNFINISHED, Analysis
+
+__all__ = ["UNFINISHED", "Analysis"]
