@@ -23,6 +23,7 @@ PURE = [
     "games.bots",
     "games.duel",
     "games.engine",
+    "games.environment",
     "games.possible",
     "games.results",
     "punksite.launcher",
