@@ -32,6 +32,10 @@ def test_the_seating_example_runs():
     assert len(run_example("tournament-formats.md")["tables"]) == 4
 
 
+def test_the_environment_example_runs():
+    assert run_example("research.md")["record"]["rules"]["max_keep"] == 2
+
+
 def run_example(page):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     names = {}

@@ -42,6 +42,7 @@ _one_tournament = [
     path("standings.csv", downloads.standings_file, name="standings_csv"),
     path("results.csv", downloads.results_file, name="results_csv"),
     path("games.jsonl", downloads.records_file, name="records"),
+    path("cards.csv", downloads.cards_file, name="cards_csv"),
 ]
 
 _one_club = [

@@ -68,6 +68,11 @@ class ClubResultFilterSerializer(s.Serializer[Any]):
     status = s.ChoiceField(Result.Status.values, required=False)
 
 
+class ClubCardFilterSerializer(ClubResultFilterSerializer):
+    member = s.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
+    opponent = s.IntegerField(min_value=1, max_value=2**63 - 1, required=False, help_text="Another member.")
+
+
 class NewClubSeatSerializer(s.Serializer[Any]):
     member = StrictIntegerField(min_value=1, max_value=2**63 - 1)
     score = StrictIntegerField(allow_null=True, default=None)

@@ -11,5 +11,6 @@ urlpatterns = [
     path(_RESULT + "dispute/", results.Dispute.as_view()),
     path(_RESULT + "void/", results.Void.as_view()),
     path(_RESULT + "restore/", results.Restore.as_view()),
+    path("clubs/<str:club_id>/cards/", results.Cards.as_view()),
     path("clubs/<str:club_id>/tables/", results.Tables.as_view()),
 ]

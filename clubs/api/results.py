@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -17,7 +18,7 @@ from accounts.api.auth import caller
 from clubs import limits
 from clubs.api import result_shapes as shapes
 from clubs.models import Result
-from clubs.services import access, games, reporting, reviewing, scoring, tables
+from clubs.services import access, cards, games, reporting, reviewing, scoring, tables
 from clubs.services.access import Visit
 from games.api.serializers import ListedTableSerializer
 from games.api.shapes import TableSerializer
@@ -28,6 +29,7 @@ from games.services.state import load_table
 from games.services.tables import playable_variant
 from punkbase.api import Pagination, errors, read
 from punkbase.errors import Invalid
+from replays.api.views import BEFORE, CARD_SHEET
 
 
 def _as_member(request: Request, club_id: str, *, organiser: bool = False) -> Visit:
@@ -95,6 +97,17 @@ class Results(generics.ListAPIView[Result]):
         same = visit.member and reporting.same_game(visit.member, outcome)
         result = reporting.report(visit.club, caller(request), outcome)
         return Response({**_detail(visit, result.pk), "same_as": same and same.pk}, status=201)
+
+
+class Cards(APIView):
+    @extend_schema(
+        summary="The cards played in a club's online games, for its members",
+        parameters=[shapes.ClubCardFilterSerializer, BEFORE],
+        responses={**CARD_SHEET, **errors(403, 404)},
+    )
+    def get(self, request: Request, club_id: str) -> StreamingHttpResponse:
+        club = access.visit(club_id, request.user).club
+        return cards.download(request, club, **read(shapes.ClubCardFilterSerializer, request.query_params))
 
 
 class ResultDetail(APIView):

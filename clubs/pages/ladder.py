@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from clubs.models import Standing
 from clubs.pages.support import club_page
-from clubs.services import access, download, games, ladder, rivals
+from clubs.services import access, cards, download, games, ladder, rivals
 from clubs.services.access import Visit
 from punkbase import paging
 from punkbase.spreadsheet import csv_response
@@ -80,6 +80,7 @@ def member_page(request: HttpRequest, visit: Visit, member_id: int) -> HttpRespo
         "rivals": _with_own(visit, met, slice(0, len(met) if request.GET.get("all") else _RIVALS)),
         "all_rivals_url": len(met) > _RIVALS and not request.GET.get("all") and paging.link(request, all=1),
         "opponent": opponent,
+        "has_cards": cards.online(played).exists(),
         **page.links,
     }
     return render(request, "clubs/ladder/member.html", context)

@@ -10,5 +10,6 @@ urlpatterns = [
     path(_CLUB + "results/<int:result_id>/", results.result, name="result"),
     path(_CLUB + "results/<int:result_id>/review/", results.review, name="review_result"),
     path(_CLUB + "results/<int:result_id>/correct/", report.correct, name="correct_result"),
+    path(_CLUB + "cards.csv", results.cards_file, name="cards_csv"),
     path(_CLUB + "tables/new/", tables.new_table, name="new_table"),
 ]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from clubs.models import Result
 from clubs.pages.support import club_page, signed_in
-from clubs.services import access, games, reviewing, scoring, tables
+from clubs.services import access, cards, games, reviewing, scoring, tables
 from clubs.services.access import Visit
 from punkbase import paging
 from punkbase.forms import refusals_as_notices
@@ -36,11 +36,19 @@ def results(request: HttpRequest, visit: Visit) -> HttpResponse:
         "results": page.rows,
         "only_open": only_open,
         "waiting": waiting.count(),
+        "has_cards": not only_open and cards.online(shown).exists(),
         "live_url": paging.link(request, part="list"),
         **page.links,
     }
     part = request.GET.get("part") == "list"
     return render(request, "clubs/results/_list.html" if part else "clubs/results/list.html", context)
+
+
+@require_safe
+@club_page
+def cards_file(request: HttpRequest, visit: Visit) -> HttpResponseBase:
+    member, opponent = (paging.number(request, name, 0) for name in ("member", "opponent"))
+    return cards.download(request, visit.club, member, opponent, request.GET.get("status", ""))
 
 
 @never_cache

@@ -24,7 +24,11 @@ def score_sheet(club: Club, user: access.Caller) -> Iterator[list[Cell]]:
 
 
 def file_name(club: Club) -> str:
-    return f"{slugify(club.name, allow_unicode=True)[:50] or club.pk}-results.csv"
+    return f"{file_stem(club)}-results.csv"
+
+
+def file_stem(club: Club) -> str:
+    return slugify(club.name, allow_unicode=True)[:50] or club.pk
 
 
 def _rows(club: Club) -> Iterator[list[Cell]]:

@@ -42,13 +42,18 @@ def no_record() -> Conflict:
 
 def records_of(tables: QuerySet[Table]) -> Iterator[dict[str, Any]]:
     """The records of those of `tables` that have one, oldest first, in constant memory."""
+    return (record for _table, record in with_records(tables))
+
+
+def with_records(tables: QuerySet[Table]) -> Iterator[tuple[Table, dict[str, Any]]]:
+    """As `records_of`, each after its table, whose seats have been read."""
     finished = tables.filter(status=Table.Status.FINISHED).order_by("finished_at", "id")
     finished = finished.select_related("variant").prefetch_related("seats")
     for batch in batches.of(finished, _BATCH):
         logs = _logs([table.id for table in batch])
         for table in batch:
             if record := _record(table, list(table.seats.all()), logs[table.id]):
-                yield record
+                yield table, record
 
 
 def _logs(table_ids: list[str]) -> dict[str, list[_Row]]:

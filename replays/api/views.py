@@ -12,10 +12,11 @@ from punkbase.api import errors
 from punkbase.errors import NotFound
 from replays.api.serializers import ReplayPageSerializer
 from replays.filters import RESULTS, FilterForm
-from replays.services import search
+from replays.services import card_sheet, search
 from replays.services.download import CONTENT_TYPE, download
 
 _PAGE_SIZE = 100
+_PLAYER = OpenApiParameter("player", str, description="A name, in any letter case.")
 _FILTERS = [
     OpenApiParameter("opponent", str, description="A player's or a house bot's name."),
     OpenApiParameter("result", str, enum=list(RESULTS), description="The player's. A shared first is a win."),
@@ -26,13 +27,17 @@ _FILTERS = [
     OpenApiParameter("until", date, description="The last day."),
 ]
 
+# For the schema of every list's cards.
+BEFORE = OpenApiParameter("before", str, description="From the `Link` header of a file that was cut short.")
+CARD_SHEET = {(200, "text/csv"): OpenApiResponse(str, "A row for each card played, oldest game first.")}
+
 
 class ReplayList(APIView):
     @extend_schema(
         operation_id="replays_list",
         summary="Finished games, newest first: public ones and the caller's private ones",
         parameters=[
-            OpenApiParameter("player", str, description="A name, in any letter case."),
+            _PLAYER,
             *_FILTERS,
             OpenApiParameter("cursor", str, description="From `next`."),
         ],
@@ -46,6 +51,17 @@ class ReplayList(APIView):
         page = search.page(form.filters(), request.user.pk, _PAGE_SIZE, before)
         following = page.older and request.build_absolute_uri(f"?{form.query(cursor=page.older)}")
         return Response(ReplayPageSerializer({"results": page.tables, "next": following}).data)
+
+
+class ReplayCards(APIView):
+    @extend_schema(
+        summary="The cards played in the games that `replays/` lists",
+        parameters=[_PLAYER, *_FILTERS, BEFORE],
+        responses={**CARD_SHEET, **errors(404)},
+    )
+    def get(self, request: Request) -> StreamingHttpResponse:
+        form = FilterForm(request.query_params)
+        return card_sheet.of_replays(request, form.filters(), form.cleaned_data["player"])
 
 
 class UserRecords(APIView):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.names import name_key
 from games.services.start import HOUSE_BOT_NAMES
 from replays.filters import FilterForm
-from replays.services import search
+from replays.services import card_sheet, search
 from replays.services.download import download
 
 _PAGE_SIZE = 20
@@ -64,3 +64,10 @@ def download_games(request: HttpRequest) -> HttpResponseBase:
     form = FilterForm(wanted)
     filters = form.filters()
     return download(request, form.cleaned_data["player"].username, filters)
+
+
+@require_safe
+def download_cards(request: HttpRequest) -> HttpResponseBase:
+    """The cards of the games that `browse` lists."""
+    form = FilterForm(_wanted(request))
+    return card_sheet.of_replays(request, form.filters(), form.cleaned_data["player"])

@@ -18,9 +18,12 @@ _BATCH = 200
 
 
 def download(request: HttpRequest, name: str, filters: Filters) -> StreamingHttpResponse:
-    viewer = request.user.pk
-    _DOWNLOADS.hit(viewer or throttle.client_address(request))
-    return stream_response(request, _lines(filters, viewer), CONTENT_TYPE, f"punk-{name}.jsonl")
+    count_download(request)
+    return stream_response(request, _lines(filters, request.user.pk), CONTENT_TYPE, f"punk-{name}.jsonl")
+
+
+def count_download(request: HttpRequest) -> None:
+    _DOWNLOADS.hit(request.user.pk or throttle.client_address(request))
 
 
 def _lines(filters: Filters, viewer: int | None) -> Iterator[bytes]:

@@ -65,10 +65,11 @@ CLUB_ROWS = {
 }
 NOT_PAGES = {
     "lobby": "lists own here any_size play_now quick_match quick_match_any",
-    "replays": "download",
+    "replays": "download cards",
     # Editing a schedule has the page for a new one.
-    "tournaments": "act ics standings_csv results_csv records replace_key delete news season_csv schedule",
-    "clubs": "change_member export retract review_result score_sheet undo_import",
+    "tournaments": "act ics standings_csv results_csv records replace_key delete news season_csv schedule"
+    " cards_csv",
+    "clubs": "cards_csv change_member export retract review_result score_sheet undo_import",
     # The recovery code and a suspension's reason are shown to one person only, in journeys of their own.
     "accounts": "sign_out language unfollow unblock export recovery_code suspended suspended_export",
 }

@@ -113,6 +113,10 @@ class RoundFilterSerializer(s.Serializer[Any]):
     round = s.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
 
 
+class GameFilterSerializer(RoundFilterSerializer):
+    entry = s.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
+
+
 class JoinTournamentSerializer(s.Serializer[Any]):
     code = StrictCharField(
         max_length=200, required=False, allow_blank=True, allow_null=True, help_text="Where there is one."

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import organising, playing, reading, room, room_keys, schedules, seasons
+from tournaments.api import cards, organising, playing, reading, room, room_keys, schedules, seasons
 
 urlpatterns = [
     path("clubs/<str:id>/schedules/", schedules.ScheduleList.as_view()),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("tournaments/<str:id>/", reading.TournamentDetail.as_view()),
     path("tournaments/<str:id>/standings/", reading.Standings.as_view()),
     path("tournaments/<str:id>/tables/", reading.Tables.as_view()),
+    path("tournaments/<str:id>/cards/", cards.Cards.as_view()),
     path("tournaments/<str:id>/rounds/", reading.Rounds.as_view()),
     path("tournaments/<str:id>/log/", reading.Log.as_view()),
     path("tournaments/<str:id>/announcements/", reading.Announcements.as_view()),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.db.models.functions import Coalesce
+from django.utils.text import slugify
 
 from punkbase import batches
 from punkbase.spreadsheet import Cell
@@ -13,6 +14,10 @@ _FIGURES = (
     *("points", "opponents_mean", "wins_above_share", "card_share", "games", "wins", "forfeits"),
     *("bonus", "adjustment", "stage", "stage_points"),
 )
+
+
+def file_stem(tournament: Tournament) -> str:
+    return slugify(tournament.name, allow_unicode=True)[:50] or tournament.id
 
 
 def standings_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
