@@ -22,6 +22,9 @@ class DecisionSerializer(s.Serializer[Any]):
     seat = s.IntegerField()
     move = OwnMoveSerializer()
     verdict = s.ChoiceField(["best", "fine", "mistake", "forced", "clock"])
+    why = s.CharField(
+        required=False, help_text="For a mistake: the better move and the reason, in the reader's language."
+    )
     gap = s.FloatField(help_text="How far the move's value is below the best one's.")
     play = s.FloatField(help_text="The move's value, less that of the strong bot's mix of moves.")
     play_error = s.FloatField(help_text="The sampling's standard error in `play`.")
@@ -65,5 +68,5 @@ class AnalysisSerializer(s.Serializer[Any]):
 class HintSerializer(s.Serializer[Any]):
     turn = s.IntegerField()
     move = OwnMoveSerializer()
-    detail = s.CharField(help_text="A sentence for the player.")
+    detail = s.CharField(help_text="The move and its reason, in the reader's language.")
     choices = WeighedChoiceSerializer(many=True, help_text="Best first.")

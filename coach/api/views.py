@@ -10,7 +10,9 @@ from accounts.models import User
 from coach.api.shapes import AnalysisSerializer, HintSerializer
 from coach.models import Analysis
 from coach.services import analyses, hints
+from coach.services.explained import explained
 from games.api.views import KEY, visible
+from games.models import Table
 from punkbase import throttle
 from punkbase.api import errors
 
@@ -18,10 +20,11 @@ from punkbase.api import errors
 _ASKS = throttle.Limit("analyses", 600, 3600)
 
 
-def _analysis_json(analysis: Analysis | None) -> dict[str, Any]:
+def _analysis_json(table: Table, analysis: Analysis | None) -> dict[str, Any]:
     if analysis is None:
         return {"status": "none", "progress": 0, "result": None}
-    return {"status": analysis.status, "progress": analysis.progress, "result": analysis.result}
+    result = analysis.result and explained(table, analysis.result)
+    return {"status": analysis.status, "progress": analysis.progress, "result": result}
 
 
 class TableAnalysis(APIView):
@@ -31,7 +34,8 @@ class TableAnalysis(APIView):
         responses={200: AnalysisSerializer, **errors(404, 409)},
     )
     def get(self, request: Request, id: str) -> Response:
-        return Response(_analysis_json(analyses.analysis_of(visible(request, id).table)))
+        table = visible(request, id).table
+        return Response(_analysis_json(table, analyses.analysis_of(table)))
 
     @extend_schema(
         summary="Ask for the analysis: 202 until it is done",
@@ -43,7 +47,9 @@ class TableAnalysis(APIView):
         table = visible(request, id).table
         _ASKS.hit(throttle.client_address(request))
         analysis = analyses.ask(table, cast("User", request.user))
-        return Response(_analysis_json(analysis), 200 if analysis.status == Analysis.Status.DONE else 202)
+        return Response(
+            _analysis_json(table, analysis), 200 if analysis.status == Analysis.Status.DONE else 202
+        )
 
 
 class Hint(APIView):

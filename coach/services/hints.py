@@ -4,7 +4,8 @@ from django.utils.translation import gettext as _
 
 from coach.estimate.choices import Choice, weigh_quickly
 from coach.estimate.review import choice_json
-from games.engine import move_to_dict, view
+from coach.services.why import why
+from games.engine import View, move_to_dict, view
 from games.services.state import TableState
 from punkbase import throttle
 from punkbase.errors import Conflict, Forbidden
@@ -23,21 +24,21 @@ def hint(state: TableState, user_id: int) -> dict[str, Any]:
     if seat.position not in running.waiting:
         raise Conflict(_("You have already moved in this turn."), code="already_moved")
     _HINTS.hit(user_id)
-    choices = weigh_quickly(view(running.game, seat.position))
+    seen = view(running.game, seat.position)
+    choices = weigh_quickly(seen)
     return {
         "turn": running.game.turn,
         "move": move_to_dict(choices[0].move),
-        "detail": _advice(choices),
+        "detail": _advice(seen, choices),
         "choices": [choice_json(choice) for choice in choices],
     }
 
 
-def _advice(choices: list[Choice]) -> str:
+def _advice(seen: View, choices: list[Choice]) -> str:
     best, *others = choices
     if not others:
         return _("You have only one choice.")
+    advice = why(seen, None, best.move)
     if best.value - others[0].value > others[0].noise:
-        sentence = _("This is clearly the best choice. It gives you about a %(chance)d%% chance of winning.")
-    else:
-        sentence = _("This looks best, but it is close. It gives you about a %(chance)d%% chance of winning.")
-    return sentence % {"chance": round(100 * best.value)}
+        return advice
+    return advice + " " + _("Another choice is about as good.")

@@ -1,15 +1,39 @@
-"""Why one move is better than another, in the reader's language."""
+"""Why one move is better than another, in the reader's language.
 
+The sentences are in the present tense, so that they suit a hint as well as a review, and have no gender.
+"""
+
+from collections.abc import Collection
+
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from coach.reasons import Reason, reason
+from coach.services import fact_words
 from coach.services.card_words import direct_object, listed
 from games.engine import Move, View
 
 
-def why(view: View, move: Move | None, better: Move) -> str:
+def why(view: View, move: Move | None, better: Move, out: Collection[int] = ()) -> str:
     """One or two sentences, from what the seat can see. Without a `move`, they say why `better` is good."""
+    return worded(reason(view, move, better, out), instead=move not in (None, better))
+
+
+def worded(found: Reason, *, instead: bool = True) -> str:
+    advice, keeping = _advice(found.better, instead), not isinstance(found.better, int)
+    merit, flaw = (fact and fact_words.clause(fact, keeping) for fact in (found.merit, found.flaw))
+    if merit and flaw:
+        return f"{advice}: {merit}. {capfirst(flaw)}."
+    if merit or flaw:
+        return f"{advice}: {merit or flaw}."
+    return f"{advice}. " + _("No single fact in the cards decides it, but small edges add up.")
+
+
+def _advice(better: Move, instead: bool) -> str:
     if isinstance(better, int):
-        return _("Best is to play %(card)s.") % {"card": direct_object(better)}
+        advice = _("Better to play %(card)s") if instead else _("Best to play %(card)s")
+        return advice % {"card": direct_object(better)}
     if better:
-        return _("Best is to keep %(cards)s.") % {"cards": listed(better)}
-    return _("Best is to keep nothing.")
+        advice = _("Better to keep %(cards)s") if instead else _("Best to keep %(cards)s")
+        return advice % {"cards": listed(better)}
+    return _("Better to keep nothing") if instead else _("Best to keep nothing")

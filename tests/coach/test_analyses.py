@@ -55,6 +55,25 @@ def test_an_analysis_is_made_on_request_and_then_anyone_can_read_it(worker, monk
     assert make.api(make.user()).post(address(table)).json() == answer
 
 
+def test_each_mistake_of_a_stored_analysis_has_its_reason_in_the_readers_language(worker, monkeypatch):
+    table = finished()
+    analyses.ask(table, table.creator)
+    worker.drain()
+    stored = Analysis.objects.get().result
+    for decision in stored["turns"][0]["decisions"]:
+        decision["verdict"] = "mistake"
+        decision["choices"].sort(key=lambda choice, made=decision["move"]: choice["move"] == made)
+    Analysis.objects.update(result=stored)
+    for language, opening in (("en", "Better to "), ("sr", "Bolje je ")):
+        turns = (
+            make.api().get(address(table), headers={"Accept-Language": language}).json()["result"]["turns"]
+        )
+        for decision in (each for turn in turns for each in turn["decisions"]):
+            assert decision.pop("why", "").startswith(opening) == (decision["verdict"] == "mistake")
+        assert turns == stored["turns"]
+        monkeypatch.setattr("coach.services.explained.reason", None)  # The second reader costs no sums.
+
+
 def test_a_running_game_gets_no_analysis():
     table = make.table(1, bots=["easy"])
     client = make.api(table.creator)

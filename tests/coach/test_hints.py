@@ -24,6 +24,7 @@ def test_a_whole_game_can_be_played_on_hints():
         given = answer.json()
         kinds |= given["move"].keys()
         assert given["move"] == given["choices"][0]["move"]
+        assert given["detail"].startswith("Best to " if given["choices"][1:] else "You have only one")
         moved = client.post(f"/api/v1/tables/{table.id}/moves/", {"turn": given["turn"], **given["move"]})
         assert moved.status_code == 200
         assert ask(table, table.creator).json()["code"] == "already_moved"

@@ -56,7 +56,7 @@ export function startCoach(panel, replay) {
     show({ status: "queued", progress: 0 });
     await follow(post(path));
     // The button has gone, and the focus with it, unless the reader has moved on.
-    if (document.activeElement === document.body) byId(review ? "chances-title" : "coach-ask").focus({ preventScroll: true });
+    if (document.activeElement === document.body) byId(review ? "coach-player" : "coach-ask").focus({ preventScroll: true });
   });
   follow(get(path));
 }

@@ -1,9 +1,5 @@
 // Chances as the reader's language writes them.
-const format = (options) => new Intl.NumberFormat(document.documentElement.lang, { style: "percent", ...options }).format;
-
-export const percent = format({});
-export const finePercent = format({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
-export const signedPercent = format({ signDisplay: "exceptZero" });
+export const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format;
 
 /** Each seat's chance at a step of the replay. */
 export function chancesAt({ kind, view }, review) {

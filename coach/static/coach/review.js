@@ -2,19 +2,18 @@
 import { shortName } from "../games/narrate.js";
 import { el, fill, reducedMotion, setText } from "../site/js/dom.js";
 import { moveCards, showDecision } from "./decision.js";
-import { chancesAt, finePercent, percent, signedPercent } from "./figures.js";
+import { chancesAt, percent } from "./figures.js";
 import { Graph, svg } from "./graph.js";
+import { luckWord, summary, tally } from "./verdicts.js";
 
-const MOST_MISTAKES = 5;
-// Play that costs less than this is as good as the coach can tell.
-const SOUND_PLAY = -0.05;
+const FIRST_MISTAKES = 3;
 
 const byId = (id) => document.getElementById(id);
 
 export class Review {
-  /** `seat` is the one whose play is looked at first, and `titles` name the timeline's steps. */
-  constructor(review, { timeline, names, titles, seat }) {
-    Object.assign(this, { review, timeline, names, titles });
+  /** `seat` is the one whose play is looked at first, `you` the reader's, and `titles` name the timeline's steps. */
+  constructor(review, { timeline, names, titles, seat, you }) {
+    Object.assign(this, { review, timeline, names, titles, you });
     byId("coach-review").hidden = byId("decision").hidden = false;
     this.graph = new Graph(byId("coach-graph"), {
       points: timeline.steps.map((step) => chancesAt(step, review)),
@@ -49,7 +48,7 @@ export class Review {
       setText(button.lastChild, percent(chances[index]));
     });
     this.graph.draw(timeline.index, seat, fill(gettext("Each player's chance of winning, round by round, with %(name)s picked out."), { name: names[seat] }));
-    showDecision(timeline.step, seat, review);
+    showDecision(timeline.step, seat, review, seat === this.you);
   }
 
   #legendButton(name, seat) {
@@ -65,7 +64,8 @@ export class Review {
     button.addEventListener("click", () => {
       this.timeline.go(index);
       this.#choose(seat);
-      byId("board").scrollIntoView({ block: "start", behavior: reducedMotion() ? "auto" : "smooth" });
+      // On a phone the verdict stands above the board.
+      byId("decision").closest(".replay-columns").scrollIntoView({ block: "start", behavior: reducedMotion() ? "auto" : "smooth" });
     });
     return el("li", {}, button);
   }
@@ -86,28 +86,19 @@ export class Review {
 
   #listMistakes() {
     const { seat, review } = this;
-    const own = review.turns.flatMap(({ turn, decisions }) => decisions.filter((each) => each.seat === seat).map((each) => ({ turn, ...each })));
-    const worst = own.filter(({ verdict }) => verdict === "mistake").sort((one, other) => other.gap - one.gap);
-    const items = worst.slice(0, MOST_MISTAKES).map(({ turn, gap, move }) => {
-      return this.#jump(turn, seat, moveCards(move), fill(gettext("%(gap)s behind the best choice."), { gap: finePercent(gap) }));
-    });
-    setText(byId("coach-mistakes-title"), fill(gettext("Worst mistakes: %(name)s"), { name: this.names[seat] }));
-    this.#list("coach-mistakes", items, gettext("None that the coach is sure of."));
+    const items = tally(review, seat).mistakes.map(({ turn, move, why }) => this.#jump(turn, seat, moveCards(move), why));
+    const rest = items.splice(FIRST_MISTAKES);
+    const more = fill(ngettext("%(count)s smaller mistake", "%(count)s smaller mistakes", rest.length), { count: rest.length });
+    const list = (shown) => el("ul", { class: "coach-jumps plain" }, shown);
+    byId("coach-mistakes").replaceChildren(el("div", {}, items.length > 0 && list(items), rest.length > 0 && el("details", {}, el("summary", {}, more), list(rest))));
   }
 
   #sumUp() {
-    const { result, play, luck, play_error: error } = this.review.seats[this.seat];
-    const sound = play > Math.min(SOUND_PLAY, -2 * error);
-    let sentence;
-    if (!this.review.turns.at(-1).decisions.some(({ seat }) => seat === this.seat)) sentence = gettext("%(name)s forfeited. The chance that was given up counts as play.");
-    else if (result > 0) sentence = sound ? gettext("The coach finds little to fault. %(name)s also had the luck that every win needs.") : gettext("%(name)s won on luck, in spite of some costly choices.");
-    else if (sound) sentence = gettext("The coach finds little to fault. %(name)s lost mostly by bad luck.");
-    else sentence = play < luck ? gettext("%(name)s lost more by play than by luck.") : gettext("%(name)s made some costly choices, but lost more by bad luck.");
-    setText(byId("coach-verdict"), fill(sentence, { name: this.names[this.seat] }));
-    const rows = this.review.seats.map((line, seat) => {
-      const margin = line.play_error >= 0.01 && el("small", { class: "muted" }, `±${percent(2 * line.play_error)}`);
-      const figures = [[signedPercent(line.play), margin], signedPercent(line.luck), line.mistakes];
-      const cells = figures.map((figure) => el("td", { class: "number" }, figure));
+    const tallies = this.names.map((_, seat) => tally(this.review, seat));
+    setText(byId("coach-player"), this.names[this.seat]);
+    setText(byId("coach-verdict"), summary(tallies[this.seat]));
+    const rows = tallies.map((own, seat) => {
+      const cells = [own.choices, own.mistakes.length, luckWord(own)].map((figure) => el("td", { class: "number" }, figure));
       return el("tr", { class: seat === this.seat ? "you" : null }, el("th", { scope: "row", class: "name" }, this.names[seat]), cells);
     });
     byId("coach-seats").replaceChildren(...rows);

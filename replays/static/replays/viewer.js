@@ -26,4 +26,4 @@ addEventListener("hashchange", () => timeline.follow(location.hash));
 timeline.follow(location.hash);
 
 const coach = document.getElementById("coach");
-if (coach) startCoach(coach, { timeline, names, titles: steps.map(stepTitle), seat: you ?? record.places.indexOf(1) });
+if (coach) startCoach(coach, { timeline, names, titles: steps.map(stepTitle), you, seat: you ?? record.places.indexOf(1) });

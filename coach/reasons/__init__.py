@@ -1,0 +1,22 @@
+"""Why one move is better than another, as facts from the seat's view alone. No Django, and no words."""
+
+from collections.abc import Collection
+
+from coach.reasons.counting import Count
+from coach.reasons.facts import Fact, Kind, Reason
+from coach.reasons.keeps import keep_reason
+from coach.reasons.plays import play_reason
+from games.engine import Move, View
+
+__all__ = ["Fact", "Kind", "Reason", "reason"]
+
+
+def reason(view: View, move: Move | None, better: Move, out: Collection[int] = ()) -> Reason:
+    """What sets `better` above `move`, or without one, above the most tempting other choice.
+
+    The seats that are `out` have forfeited: they play at random, and can't win.
+    """
+    count, move = Count(view, out), None if move == better else move
+    if isinstance(better, int):
+        return play_reason(count, move if isinstance(move, int) else None, better)
+    return keep_reason(count, move if isinstance(move, tuple) else None, better)
