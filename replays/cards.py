@@ -27,7 +27,8 @@ class Played(NamedTuple):
 def cards_played(record: Mapping[str, Any]) -> Iterator[Played]:
     """For one of the site's records, which say when the clock moved. The dummy's cards are included."""
     seats, players = record["seats"], record["rules"]["players"]
-    turn, scores, kept = 0, [0] * players, [[]] * players
+    turn, scores = 0, [0] * players
+    kept: Sequence[Sequence[int]] = [()] * players
     for round, dealt in enumerate(record["rounds"], 1):
         hands = [list(hand) for hand in dealt["hands"]]
         for number, trick in enumerate(dealt["tricks"], 1):
