@@ -3,27 +3,42 @@
 The servers come from tests/servers.py.
 """
 
+import gc
 import math
 from collections import deque
+from unittest import mock
 
 import pytest
 from celery import current_app
-from django.apps import apps
-from django.db import connection
-from django.db.models.signals import post_migrate
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from punkbase import redis, tasks
 from punkbase.host import site
 from punkbase.host.models import SiteSettings
-from tests import factories, lock_order
+from tests import factories, lock_order, template
+from tests.sites import clean_environment
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # As in the site's own processes: what has been loaded lives for ever, so scanning it is a waste.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def migrated(pytestconfig, tmp_path_factory):
+    """For `Site(folder, data=migrated)`."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if hasattr(pytestconfig, "workerinput") else own
+    return template.make(shared / "template", clean_environment())
 
 
 class Worker:
@@ -70,13 +85,22 @@ def _default_site_settings(monkeypatch):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _variants_come_back():
-    """A test with real transactions empties the database after it, and Django then sends `post_migrate`."""
+def _quick_flush():
+    """A test with real transactions empties the database after it, and the shipped variants come back.
 
-    def ship(**_):
+    Django would make every table's files anew, and then its content types and permissions.
+    """
+
+    def flush(_test_case):
+        tables = set(connection.introspection.django_table_names(only_existing=True, include_views=False))
+        tables = sorted(tables - {"django_content_type", "auth_permission"})
+        with transaction.atomic(), connection.cursor() as cursor:
+            # The lock waits for any thread that is still writing.
+            cursor.execute(f"LOCK {', '.join(tables)};" + "".join(f"DELETE FROM {name};" for name in tables))
         factories.variant()
 
-    post_migrate.connect(ship, sender=apps.get_app_config("games"), weak=False)
+    with mock.patch.object(TransactionTestCase, "_fixture_teardown", flush):
+        yield
 
 
 @pytest.fixture(autouse=True)

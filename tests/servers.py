@@ -4,6 +4,7 @@ DATABASE_URL and REDIS_URL replace them. Django then makes a test database for e
 Redis database of its own, counting down from 15, which the tests empty.
 """
 
+import gc
 import os
 import shutil
 import tempfile
@@ -28,6 +29,7 @@ def _own_redis_database(url):
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
     """Fill in the environment before pytest-django reads the settings."""
+    gc.set_threshold(50_000, 10, 20)  # by default, every 700 new objects cost a scan
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as under `punk run`
     for name in ("DATABASE_URL", "REDIS_URL"):
         # An xdist worker inherits what its controller filled in, so remember what the user gave.

@@ -18,6 +18,7 @@ from punksite.launcher.folder import DataFolder
 from punksite.launcher.postgres import Postgres
 from punksite.launcher.process import PUNK, Process, end_with_parent
 from punksite.launcher.valkey import Valkey
+from tests import template
 
 PASSWORD = "three-of-a-kind-9"
 
@@ -43,11 +44,16 @@ def clean_environment():
 
 
 class Site:
-    """`with Site(folder) as site:` runs one on a free port. Limits are off unless `env` sets them."""
+    """`with Site(folder) as site:` runs one on a free port. Limits are off unless `env` sets them.
 
-    def __init__(self, folder, *, env=None, punk=PUNK, arguments=(), **options):
+    With the fixture `migrated` as its `data`, it needn't make and migrate a database first.
+    """
+
+    def __init__(self, folder, *, data=None, env=None, punk=PUNK, arguments=(), **options):
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.data = Path(folder) / "data"
+        if data:
+            template.copy(data, self.data)
         self.env = {**clean_environment(), "PUNK_DATA": str(self.data), "PUNK_THROTTLE": "off", **(env or {})}
         self.port, self.verify = 0, True
         self._log = Path(folder) / "site.log"

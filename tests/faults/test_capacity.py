@@ -14,9 +14,9 @@ from tests.sites import Site, wait_for
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     environment = {"PUNK_THROTTLE": "on", "PUNK_DATABASE_CONNECTIONS": "2"}
-    with Site(tmp_path_factory.mktemp("site"), env=environment) as site:
+    with Site(tmp_path_factory.mktemp("site"), data=migrated, env=environment) as site:
         yield site
         assert "Traceback" not in site.log
 

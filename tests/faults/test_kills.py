@@ -11,9 +11,16 @@ from tests.faults.storm import MOVE_SECONDS, PARTS, Storm, is_healthy, kill, out
 from tests.sites import Site, wait_for
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, migrated):
+    with Site(tmp_path_factory.mktemp("kills"), data=migrated, env={"PUNK_METRICS_TOKEN": "sesame"}) as site:
+        yield site
+
+
+# First, since it audits every game on the site.
 @pytest.mark.timeout(600)
-def test_nothing_is_lost_when_each_part_is_killed_and_then_all_together(tmp_path):
-    with Site(tmp_path) as site, Storm(site, think=0.5) as storm:
+def test_nothing_is_lost_when_each_part_is_killed_and_then_all_together(site):
+    with Storm(site, think=0.5) as storm:
         for victim in PARTS:
             storm.keep_playing()
             outage(site, victim)
@@ -21,12 +28,6 @@ def test_nothing_is_lost_when_each_part_is_killed_and_then_all_together(tmp_path
         outage(site, "all", seconds=MOVE_SECONDS + 1)
         games, moves, tournaments = storm.finish()
     assert games >= 8 and moves > 100 and tournaments >= 1
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("outages"), env={"PUNK_METRICS_TOKEN": "sesame"}) as site:
-        yield site
 
 
 @contextmanager

@@ -31,8 +31,8 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(folder):
-    with Site(folder, env={"PUNK_METRICS_TOKEN": "sesame"}) as site:
+def site(folder, migrated):
+    with Site(folder, data=migrated, env={"PUNK_METRICS_TOKEN": "sesame"}) as site:
         # An outage is measured from the last pulse, and a brand-new site may be ready before its first.
         kinds = "SELECT DISTINCT kind FROM games_pulse"
         wait_for(lambda: {kind for (kind,) in site.sql(kinds)} == set(Pulse.Kind), what="the first pulses")

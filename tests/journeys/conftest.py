@@ -13,6 +13,15 @@ from tests.sites import PASSWORD, Site
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
+# Chromium reads only the last --disable-features, so the first lines repeat Playwright's. Without the last,
+# each person's browser would load the pages of an address bar that nobody sees, for a second of CPU.
+_FEATURES_OFF = """
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay MediaRouter
+    HttpsFirstBalancedModeAutoEnable PaintHolding SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin
+    ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect OptimizationHints AimEnabled
+    NetworkTimeServiceQuerying PreconnectToSearch
+    WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess
+"""
 _PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 _DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _PATIENCE_MS = 30_000
@@ -24,10 +33,10 @@ def push_service():
         yield service
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory, push_service):
+@pytest.fixture(scope="package")
+def site(tmp_path_factory, migrated, push_service):
     env = {"PUNK_ALLOWED_HOSTS": f"127.0.0.1 localhost {HOST}", **push_service.env}
-    with Site(tmp_path_factory.mktemp("journeys"), env=env) as site:
+    with Site(tmp_path_factory.mktemp("journeys"), data=migrated, env=env) as site:
         yield site
 
 
@@ -57,7 +66,8 @@ def _chromium():
 def browser(_chromium):
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=_chromium, args=_QUIET)
+        arguments = [*_QUIET, f"--disable-features={','.join(_FEATURES_OFF.split())}"]
+        browser = playwright.chromium.launch(executable_path=_chromium, args=arguments)
         yield browser
         browser.close()
 

@@ -3,11 +3,12 @@
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# It keeps every case and answer, and by default spends much of its time scanning them for garbage.
+SCHEMATHESIS = "import gc; gc.set_threshold(200_000); from schemathesis.cli import schemathesis as run; run()"
 
 
 @pytest.mark.timeout(900)
@@ -42,7 +43,7 @@ def test_the_api_keeps_to_its_schema(site, tmp_path):
         )
     )
     command = [
-        *(Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/api/schema/"),
+        *(sys.executable, "-c", SCHEMATHESIS, "run", f"{site.url}/api/schema/"),
         *("--header", f"Authorization: Bearer {account.token}", "--checks", CHECKS),
         *(
             "--phases",

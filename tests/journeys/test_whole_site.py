@@ -107,9 +107,9 @@ ALL_TEXT = """() => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     """One of its own, since other journeys leave English names in the lists."""
-    with Site(tmp_path_factory.mktemp("whole_site")) as site:
+    with Site(tmp_path_factory.mktemp("whole_site"), data=migrated) as site:
         yield site
 
 
