@@ -1,4 +1,5 @@
 from coach.services import analyses
+from coach.services.puzzles import days, stock
 from punkbase.jobs import job
 from punkbase.tasks import task
 
@@ -11,3 +12,14 @@ def analyse(table_id: str) -> None:
 @task("coach.sweep", every=10)
 def sweep() -> None:
     analyses.sweep()
+
+
+@task("coach.keep_puzzles_ahead", every=300)
+def keep_puzzles_ahead() -> None:
+    days.today()
+    stock.order_search()
+
+
+@job("coach.find_puzzle")
+def find_puzzle() -> None:
+    stock.search()

@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from coach.pages import puzzles
 
 app_name = "coach"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("puzzle/", puzzles.today, name="puzzle"),
+    path("puzzle/<int:number>/", puzzles.of_day, name="puzzle_day"),
+    path("coach/retry/<str:id>/<int:turn>/<int:seat>/", puzzles.retry, name="retry"),
+]

@@ -1,0 +1,3 @@
+from coach.admin.puzzles import PuzzleAdmin
+
+__all__ = ["PuzzleAdmin"]

@@ -1,3 +1,4 @@
 from coach.models.analysis import UNFINISHED, Analysis
+from coach.models.puzzle import Puzzle, PuzzleAttempt, PuzzleDay
 
-__all__ = ["UNFINISHED", "Analysis"]
+__all__ = ["UNFINISHED", "Analysis", "Puzzle", "PuzzleAttempt", "PuzzleDay"]

@@ -28,6 +28,7 @@ VISITOR_PAGES = """
     /accounts/sign-up/ /accounts/sign-in/ /accounts/forgot-password/ /accounts/reset-password/MQ/used/
     /accounts/confirm-email/key/ {open_table} /replays/open/ /tournaments/finished/
     /room/?key={room_key} /room/slip/?key={slip_key} /room/screen/?key={room_key} {room}print/
+    /puzzle/ /puzzle/1/
     /terms/ /privacy/ /clubs/ {club} {club}seasons/{season}/
 """
 PLAYER_PAGES = """
@@ -54,7 +55,7 @@ ADMIN_PAGES = """
     /admin/tournaments/season/ /admin/tournaments/tablereport/ /admin/accounts/follow/
     /admin/clubs/announcement/ /admin/clubs/club/ /admin/clubs/clubreport/ /admin/clubs/import/
     /admin/clubs/member/ /admin/clubs/result/ /admin/clubs/standing/ /admin/host/backup/
-    /admin/host/sitesettings/1/change/
+    /admin/host/sitesettings/1/change/ /admin/coach/puzzle/ /admin/coach/puzzle/1/change/
     /admin/notifications/notification/ /admin/punkbase/mail/
 """
 CLUB_ROWS = {
@@ -66,6 +67,8 @@ CLUB_ROWS = {
 NOT_PAGES = {
     "lobby": "lists own here any_size play_now quick_match quick_match_any",
     "replays": "download cards",
+    # A second try has the daily puzzle's screen.
+    "coach": "retry",
     # Editing a schedule has the page for a new one.
     "tournaments": "act ics standings_csv results_csv records replace_key delete news season_csv schedule"
     " cards_csv",

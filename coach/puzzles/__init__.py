@@ -1,0 +1,1 @@
+"""Finding positions that have one clearly best move. It needs no Django."""

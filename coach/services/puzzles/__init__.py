@@ -1,0 +1,1 @@
+"""The daily puzzle, and second tries at a game's mistakes."""

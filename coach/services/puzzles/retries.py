@@ -1,0 +1,55 @@
+"""A second try at one's own mistake in an analysed game. Nothing is stored."""
+
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from coach.services import analyses
+from coach.services.puzzles import verdicts
+from games.engine import Move, View, parse_move, replay, view
+from games.services.records import record_of
+from games.services.state import TableState
+from punkbase import throttle
+from punkbase.errors import Conflict, Forbidden, NotFound
+
+_RETRIES = throttle.Limit("retries", 120, 60)
+
+
+class Retry(NamedTuple):
+    view: View
+    made: Move  # In the game.
+    choices: list[dict[str, Any]]
+    turns: list[int]  # Of all the seat's mistakes.
+    out: list[int]  # The seats that had forfeited.
+
+    def judge(self, move: Move) -> verdicts.Verdict:
+        verdicts.check_legal(self.view, move)
+        return verdicts.judge(self.view, self.choices, move, marked=self.made, out=self.out)
+
+
+def retry(state: TableState, user_id: int, turn: int) -> Retry:
+    """`state` is of a table that the user may see."""
+    if (seat := state.seat_of(user_id)) is None:
+        raise not_own()
+    _RETRIES.hit(user_id)
+    analysis = analyses.analysis_of(state.table)
+    if analysis is None or analysis.result is None:
+        raise Conflict(_("The coach has not analysed this game yet."), code="not_analysed")
+    mistakes = {
+        each["turn"]: decision
+        for each in analysis.result["turns"]
+        for decision in each["decisions"]
+        if decision["seat"] == seat.position and decision["verdict"] == "mistake"
+    }
+    if turn not in mistakes:
+        raise NotFound(_("The coach found no mistake of yours in that turn."), code="no_mistake")
+    game = next(game for game, _moves in replay(record_of(state.table)) if game.turn == turn)
+    out = [each.position for each in state.seats if each.forfeit_turn and each.forfeit_turn < turn]
+    decision = mistakes[turn]
+    return Retry(
+        view(game, seat.position), parse_move(decision["move"]), decision["choices"], list(mistakes), out
+    )
+
+
+def not_own() -> Forbidden:
+    return Forbidden(_("You can try again only where the move was your own."), code="not_seated")
