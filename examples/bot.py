@@ -3,14 +3,17 @@
 
 In a duel:  ./punk duel "exec:python3 examples/bot.py" easy easy easy
 On a site:  PUNK_TOKEN=… python3 examples/bot.py --site http://127.0.0.1:8000 --against easy normal
-Without --against it stays online, and accepts invitations.
+Without --against it stays online, and accepts invitations. With --league it also enters the site's league
+for bots, again and again.
 """
 
 import argparse
 import json
 import os
 import random
+import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from http.client import HTTPException
@@ -106,10 +109,49 @@ def play(site: str, until: str | None) -> None:
         time.sleep(2)  # A new stream starts with the current state, so no turn is missed.
 
 
+def enter_league(site: str, entered: set[str]) -> None:
+    """Enters the next event for bots only, unless it is one of those `entered` already."""
+    with call(site, "tournaments/?bots_only=true&status=scheduled") as reply:
+        events = json.load(reply)["results"]
+    if not events:
+        print("The site has no event for bots planned.", file=sys.stderr)
+    elif (event := events[0])["id"] not in entered:
+        call(site, f"tournaments/{event['id']}/join/", {}).close()
+        entered.add(event["id"])
+        print(f"Entered {site}/tournaments/{event['id']}/, which starts at {event['starts_at']}", flush=True)
+
+
+def keep_entering(site: str) -> None:
+    entered: set[str] = set()
+    while True:
+        try:
+            enter_league(site, entered)
+        except HTTPError as error:  # It may be full, for one.
+            print(f"Not entered: {error.read().decode()}", file=sys.stderr)
+        except (OSError, HTTPException, json.JSONDecodeError) as error:
+            print(f"Not entered: {error}", file=sys.stderr)
+        time.sleep(30)
+
+
+def play_in_league(site: str) -> None:
+    threading.Thread(target=keep_entering, args=[site], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        play(site, None)
+    except KeyboardInterrupt:
+        # Left in, it would be seated and forfeit a rated game.
+        for status in "scheduled", "running":
+            with call(site, f"tournaments/?bots_only=true&mine=entered&status={status}") as reply:
+                for event in json.load(reply)["results"]:
+                    call(site, f"tournaments/{event['id']}/withdraw/", {}).close()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Plays in a duel, or with --site on a live site.")
     parser.add_argument("--site", help="its address; the bot's token is read from PUNK_TOKEN")
-    parser.add_argument("--against", nargs="+", metavar="LEVEL", help="play one game with these house bots")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--league", action="store_true", help="enter each of the site's events for bots")
+    mode.add_argument("--against", nargs="+", metavar="LEVEL", help="play one game with these house bots")
     parser.add_argument(
         "--invitations-from",
         choices=["anyone", "players", "followed", "nobody"],
@@ -117,6 +159,8 @@ def main() -> None:
         help="who may invite it (default: any registered player)",
     )
     options = parser.parse_args()
+    if options.league and not options.site:
+        parser.error("--league needs --site")
     if not options.site:
         return duel()
     if not os.environ.get("PUNK_TOKEN"):
@@ -131,7 +175,10 @@ def main() -> None:
             print(f"Watch at {site}/tables/{table}/", flush=True)
         else:
             call(site, "account/", {"invitations_from": options.invitations_from}, "PATCH").close()
-        play(site, table)
+        if options.league:
+            play_in_league(site)
+        else:
+            play(site, table)
     except HTTPError as error:
         sys.exit(f"The site said {error.code}: {error.read().decode()}")
     except OSError as error:

@@ -14,6 +14,7 @@ from lobby.matching import open_tables
 from lobby.quick_tables import of_any_size
 
 _MOST_OPEN, _MOST_TO_WATCH, _MOST_OWN = 30, 8, 40
+_WATCH_AMONG = 100
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -65,5 +66,8 @@ def tables_to_join(user: Any) -> list[Table]:
 
 
 def tables_to_watch() -> list[Table]:
-    playing = Table.objects.filter(visibility.public(), status=Table.Status.PLAYING).order_by("-created_at")
-    return list(_with_seats(playing)[:_MOST_TO_WATCH])
+    playing = Table.objects.filter(visibility.public(), status=Table.Status.PLAYING)
+    latest = Table.objects.filter(pk__in=playing.order_by("-created_at").values("pk")[:_WATCH_AMONG])
+    # People's first, or a round of the bots' league would push them all off the list.
+    people = Seat.objects.filter(table=OuterRef("pk"), kind__in=(Seat.Kind.PERSON, Seat.Kind.GUEST))
+    return list(_with_seats(latest.order_by(Exists(people).desc(), "-created_at"))[:_MOST_TO_WATCH])

@@ -37,6 +37,11 @@ MOST_WRITE_UP_LETTERS = 10_000
 MOST_REASON_LETTERS = 200
 MOST_ANNOUNCEMENT_LETTERS = 1000
 
+# In an event for bots only: how many one owner may enter, and how long after its start a bot that
+# forfeited every game is kept out of the next ones.
+MOST_BOTS_OF_AN_OWNER = 2
+NO_SHOW_WAIT = timedelta(minutes=30)
+
 MOST_ROOM_ENTRANTS = 500
 # A large room's organiser enters every player and every result.
 ROOM_CHANGES_AN_HOUR = 3000

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-FREQUENCIES = ("hourly", "daily", "weekly", "monthly")
+FREQUENCIES = ("quarter", "hourly", "daily", "weekly", "monthly")
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,8 @@ class Recurrence:
     """A local time that repeats. `weekday` 0 is Monday; a `day` past a month's end means its last.
 
     A time that the clocks skip happens as much later as they jumped, and one that they repeat happens the
-    first time. An hourly event uses only the minute of `at`, and happens in every real hour.
+    first time. An hourly event uses only the minute of `at`, and happens in every real hour. A "quarter"
+    event happens then too, and at each quarter of an hour from it.
     """
 
     every: str
@@ -41,7 +42,7 @@ class Recurrence:
         if moment.utcoffset() is None:
             raise ValueError("The moment needs a time zone.")
         moment = moment.astimezone(UTC)
-        candidates = self._hours(moment) if self.every == "hourly" else self._days(moment)
+        candidates = self._hours(moment) if self.every in ("quarter", "hourly") else self._days(moment)
         return next(candidate for candidate in candidates if candidate > moment)
 
     def between(self, start: datetime, end: datetime) -> Iterator[datetime]:
@@ -55,7 +56,7 @@ class Recurrence:
         first = moment.replace(minute=self.at.minute % 15, second=0, microsecond=0)
         for quarters in range(24 * 4):
             candidate = first + timedelta(minutes=15 * quarters)
-            if candidate.astimezone(zone).minute == self.at.minute:
+            if self.every == "quarter" or candidate.astimezone(zone).minute == self.at.minute:
                 yield candidate
 
     def _days(self, moment: datetime) -> Iterator[datetime]:

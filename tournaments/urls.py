@@ -63,6 +63,7 @@ urlpatterns = [
     path("tournaments/", calendar.page, {"tab": "upcoming"}, name="list"),
     path("tournaments/finished/", calendar.page, {"tab": "finished"}, name="finished"),
     path("tournaments/mine/", calendar.page, {"tab": "mine"}, name="mine"),
+    path("tournaments/bots/", calendar.page, {"tab": "bots"}, name="bots"),
     path("tournaments/new/", editor.create, name="create"),
     path("tournaments/<str:tournament_id>/", include(_one_tournament)),
 ]

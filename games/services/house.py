@@ -19,17 +19,31 @@ log = logging.getLogger(__name__)
 _SLICE_SECONDS = 0.2
 # Seconds of the live worker for each player. A move a second against nine strong bots stays within it.
 _ALLOWANCE = Allowance(burst=0.2, per_second=0.08)
-_PLAYERS = "SELECT user_id FROM games_seat WHERE table_id = %s AND user_id IS NOT NULL AND forfeit = ''"
+_PLAYERS = """
+    SELECT seat.user_id, seat.kind = 'bot' AND game.event <> ''
+    FROM games_seat seat JOIN games_table game ON game.id = seat.table_id
+    WHERE seat.table_id = %s AND seat.user_id IS NOT NULL AND seat.forfeit = ''
+"""
+# Programs answer at once, and a round seats dozens of them together. So tournaments' tables at which no
+# person plays have one player's allowance and one share between them.
+_BOT_ACCOUNTS = "bot-accounts"
 
 
 def move_bots_or_queue(table_id: str) -> None:
     """Moves at once, unless all the table's players have had more than their allowance of the live worker."""
-    players = [row[0] for row in sql.run(_PLAYERS, [table_id])] if settings.PUNK_THROTTLE else []
-    if players and all(map(_ALLOWANCE.is_spent, players)):
-        jobs.order("games.move_bots_in_turn", table_id, owner=jobs.prompt(jobs.user_share(min(players))))
+    payers = _payers(table_id) if settings.PUNK_THROTTLE else []
+    if payers and all(map(_ALLOWANCE.is_spent, payers)):
+        jobs.order("games.move_bots_in_turn", table_id, owner=jobs.prompt(payers[0]))
         return
-    with _ALLOWANCE.charged_to(players):
+    with _ALLOWANCE.charged_to(payers):
         move_bots(table_id)
+
+
+def _payers(table_id: str) -> list[str]:
+    players = sorted(sql.run(_PLAYERS, [table_id]))
+    if players and all(is_bot_in_event for _user, is_bot_in_event in players):
+        return [_BOT_ACCOUNTS]
+    return [jobs.user_share(user) for user, _is_bot_in_event in players]
 
 
 def move_bots(table_id: str) -> None:

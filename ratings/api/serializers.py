@@ -3,6 +3,7 @@ from typing import Any
 from django.urls import reverse
 from rest_framework import serializers
 
+from games.bots import LEVELS
 from ratings.ladders import LADDERS
 from ratings.models import Change, Rating
 from ratings.services import leaderboard
@@ -58,6 +59,36 @@ class LeaderboardRowSerializer(RatingSerializer):
 
 class LeaderboardSerializer(serializers.Serializer[Any]):
     results = LeaderboardRowSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+
+
+class RankedBotSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField(allow_null=True)
+    name = serializers.CharField()
+    bot = serializers.ChoiceField(LEVELS, allow_null=True, help_text="A house bot's level.")
+    owner = serializers.CharField(allow_null=True, help_text="A bot account's owner.")
+    rating = _Points()
+    deviation = _Points(help_text="0 for a house bot, whose rating is fixed.")
+    games = serializers.IntegerField(allow_null=True, help_text="Null for a house bot.")
+
+    def to_representation(self, row: leaderboard.Row) -> dict[str, Any]:
+        rank, rating = row
+        values: dict[str, Any]
+        if isinstance(rating, leaderboard.HouseRating):
+            values = {"name": rating.name, "bot": rating.level, "deviation": 0.0}
+        else:
+            user = rating.user
+            values = {
+                "name": user.username,
+                "owner": user.owner and user.owner.username,
+                "deviation": rating.deviation_now,
+                "games": rating.games,
+            }
+        return super().to_representation({"rank": rank, "rating": rating.rating, **values})
+
+
+class BotRankingSerializer(serializers.Serializer[Any]):
+    results = RankedBotSerializer(many=True)
     next = serializers.URLField(allow_null=True)
 
 

@@ -16,11 +16,15 @@ from ratings.ladders import LADDERS
 from ratings.models import Change
 from ratings.services import profile
 from ratings.services.current import known_ladder, ratings_of
-from ratings.services.leaderboard import Board, Cursor, Group, known_group
+from ratings.services.leaderboard import Board, Cursor, Group, known_group, ranking_of_bots
 from ratings.services.table import ratings_at
 
 _NAME = OpenApiParameter("name", str, OpenApiParameter.PATH, description="In any letter case.")
 _LADDER = OpenApiParameter("ladder", str, OpenApiParameter.PATH, enum=LADDERS)
+_PAGING = (
+    OpenApiParameter("group", str, enum=Group.values, default=Group.RANKED.value),
+    OpenApiParameter("cursor", str, description="From `next`."),
+)
 
 
 class Player(APIView):
@@ -59,19 +63,29 @@ class History(generics.ListAPIView[Change]):
 class Leaderboard(APIView):
     @extend_schema(
         summary="A ladder's leaderboard, best first",
-        parameters=[
-            _LADDER,
-            OpenApiParameter("group", str, enum=Group.values, default=Group.RANKED.value),
-            OpenApiParameter("cursor", str, description="From `next`."),
-        ],
+        parameters=[_LADDER, *_PAGING],
         responses={200: serializers.LeaderboardSerializer, **errors(404)},
     )
     def get(self, request: Request, ladder: str) -> Response:
         board = Board(known_ladder(ladder), known_group(request.query_params.get("group")))
-        page = board.page(Cursor.parse(request.query_params.get("cursor")))
-        following = page.next and replace_query_param(request.build_absolute_uri(), "cursor", str(page.next))
-        found: Any = {"results": page.rows, "next": following}
-        return Response(serializers.LeaderboardSerializer(found).data)
+        return Response(serializers.LeaderboardSerializer(_page(request, board)).data)
+
+
+class BotRanking(APIView):
+    @extend_schema(
+        summary="Bot accounts and the house bots by their rating on the bots ladder, best first",
+        parameters=list(_PAGING),
+        responses={200: serializers.BotRankingSerializer, **errors()},
+    )
+    def get(self, request: Request) -> Response:
+        board = ranking_of_bots(known_group(request.query_params.get("group")))
+        return Response(serializers.BotRankingSerializer(_page(request, board)).data)
+
+
+def _page(request: Request, board: Board) -> dict[str, Any]:
+    page = board.page(Cursor.parse(request.query_params.get("cursor")))
+    following = page.next and replace_query_param(request.build_absolute_uri(), "cursor", str(page.next))
+    return {"results": page.rows, "next": following}
 
 
 class TableRatings(APIView):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -6,60 +8,84 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games.bots.strength import RATINGS
 from games.services.start import HOUSE_BOT_NAMES
-from ratings.ladders import LADDERS, MAIN, RULES
+from ratings.ladders import BOTS, LADDERS, MAIN, RULES
 from ratings.models import Rating
 from ratings.pages.summary import Summary, board_url
 from ratings.services.current import known_ladder, ratings_of
-from ratings.services.leaderboard import PAGE_SIZE, Board, Cursor, Group, board_of, cursor_of, known_group
+from ratings.services.leaderboard import (
+    PAGE_SIZE,
+    Board,
+    Cursor,
+    Group,
+    board_of,
+    cursor_of,
+    known_group,
+    ranking_of_bots,
+)
 
 _ROWS_ABOVE = 10
 _PROVISIONAL_PREVIEW = 10
 
 
 @require_safe
-def leaderboard(request: HttpRequest) -> HttpResponse:
+def leaderboard(request: HttpRequest, bots_alone: bool = False) -> HttpResponse:
     viewer = request.user if isinstance(request.user, User) and not request.user.is_guest else None
-    ladder = known_ladder(request.GET.get("ladder") or _default_ladder(viewer))
-    board = Board(ladder, known_group(request.GET.get("group")))
+    ladder = BOTS if bots_alone else known_ladder(request.GET.get("ladder") or _default_ladder(viewer))
+    board = Board(ladder, known_group(request.GET.get("group")), bots_alone)
     start = Cursor.parse(request.GET.get("cursor"))
 
     sought, found = request.GET.get("around", "").strip(), None
     if sought and (player := User.objects.named(sought)):
         rating = ratings_of(player)[ladder]
-        if theirs := board_of(rating):
-            board, found = theirs, player
+        if (player.is_bot or not bots_alone) and (theirs := board_of(rating)):
+            board, found = replace(board, group=theirs.group), player
             start = board.step_back(cursor_of(rating), _ROWS_ABOVE)
 
     page = board.page(start)
     previous = start and board.step_back(start)
-    provisional = Board(ladder, Group.PROVISIONAL)
+    provisional = replace(board, group=Group.PROVISIONAL)
     # A young site has few ranked players or none, and its page should not look deserted.
     ends_ranked = board.group == Group.RANKED and page.next is None
     nobody_ranked = ends_ranked and not page.rows and not previous
     preview_size = PAGE_SIZE if nobody_ranked else _PROVISIONAL_PREVIEW
     levels = {"strong": _("Strong"), "normal": _("Normal"), "easy": _("Easy")}
     rules = RULES[ladder]
+    tabs = [(_(each.label), Board(name, Group.RANKED)) for name, each in RULES.items()]
+    tabs.append((_("Bots only"), ranking_of_bots()))
     context = {
         "board": board,
         "rows": page.rows,
         "sought": sought,
         "found": found,
-        "own": viewer and Summary.of(ratings_of(viewer)[ladder]),
+        "own": viewer and not bots_alone and Summary.of(ratings_of(viewer)[ladder]),
+        "own_bots": _own_bots(viewer) if viewer and bots_alone else [],
         "preview": provisional.page(size=preview_size) if ends_ranked else None,
         "nobody_ranked": nobody_ranked,
         "provisional_url": board_url(provisional),
-        "ladders": [
-            (name, _(each.label), board_url(Board(name, Group.RANKED))) for name, each in RULES.items()
+        "tabs": [
+            (label, board_url(each), each == replace(board, group=Group.RANKED)) for label, each in tabs
         ],
         "invitation": _(rules.invitation),
-        "groups": [(each, board_url(Board(ladder, each))) for each in Group],
+        "groups": [(each, board_url(replace(board, group=each))) for each in Group],
         "house_bots": [(HOUSE_BOT_NAMES[level], label, RATINGS[level]) for level, label in levels.items()]
-        if rules.has_house_bots
+        if rules.has_house_bots and not bots_alone
         else [],
         "previous_url": previous and board_url(board, cursor=previous),
         "next_url": page.next and board_url(board, cursor=page.next),
     }
     return render(request, "ratings/leaderboard.html", context)
+
+
+def _own_bots(owner: User) -> list[tuple[Rating, int | None, str]]:
+    """Each of their bots that is listed, with its rank and the address of its page of the ranking."""
+    found = []
+    ratings = Rating.objects.filter(ladder=BOTS, user__owner=owner).select_related("user")
+    for rating in ratings.order_by("-rating"):
+        if listed := board_of(rating):
+            board = ranking_of_bots(listed.group)
+            url = board_url(board, around=rating.user.username) + "#found"
+            found.append((rating, board.rank_of(rating), url))
+    return found
 
 
 def _default_ladder(viewer: User | None) -> str:

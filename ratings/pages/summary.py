@@ -11,6 +11,8 @@ from ratings.standing import RANKED_GAMES
 
 
 def board_url(board: Board, **more: object) -> str:
+    if board.bots_alone:
+        return f"{reverse('ratings:bots')}?{urlencode({'group': board.group.value, **more})}"
     query = urlencode({"ladder": board.ladder, "group": board.group.value, **more})
     return f"{reverse('ratings:leaderboard')}?{query}"
 

@@ -10,8 +10,12 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from punkbase import keyset, paging
+from accounts.models import User
+from games.bots.strength import RATINGS
+from games.services.start import HOUSE_BOT_NAMES
+from punkbase import keyset
 from punkbase.errors import Invalid
+from ratings.ladders import BOTS
 from ratings.models import Rating
 from ratings.standing import INACTIVE_DAYS
 
@@ -54,9 +58,17 @@ class Cursor(NamedTuple):
         raise Invalid(gettext("That cursor did not come from this list."), code="bad_cursor")
 
 
+class HouseRating(NamedTuple):
+    level: str
+    name: str
+    rating: float
+    # Below every account's, so that it is listed above an account with the same rating.
+    user_id: int = 0
+
+
 class Row(NamedTuple):
     rank: int | None
-    rating: Rating
+    rating: Rating | HouseRating
 
 
 class Page(NamedTuple):
@@ -70,10 +82,16 @@ class Board:
 
     ladder: str
     group: Group
+    # Only bot accounts, and among the ranked the house bots too.
+    bots_alone: bool = False
 
     def page(self, start: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
         ratings = self._ratings().exclude(_above(start)) if start else self._ratings()
-        shown, following = paging.cut(ratings.select_related("user").order_by(*_ORDER), size)
+        accounts = ratings.select_related("user__owner" if self.bots_alone else "user").order_by(*_ORDER)
+        house = [bot for bot in self._house_bots() if not (start and _is_above(bot, start))]
+        found: list[Rating | HouseRating] = [*accounts[: size + 1], *house]
+        found.sort(key=_sort_key)
+        shown, following = found[:size], found[size] if len(found) > size else None
         ranked = self.group == Group.RANKED
         first = self._rank_at(start) if start and ranked else 1
         rows = [Row(rank if ranked else None, rating) for rank, rating in enumerate(shown, first)]
@@ -82,17 +100,27 @@ class Board:
     def step_back(self, start: Cursor, rows: int = PAGE_SIZE) -> Cursor | None:
         """The cursor up to so many rows higher, or None at the top."""
         higher = self._ratings().filter(_above(start)).order_by(*keyset.reverse(_ORDER))
-        found = list(higher.values_list("rating", "user")[:rows])
-        return Cursor(*found[-1]) if found else None
+        found = [Cursor(*key) for key in higher.values_list("rating", "user")[:rows]]
+        found += [cursor_of(bot) for bot in self._house_bots() if _is_above(bot, start)]
+        found.sort(key=lambda cursor: (cursor.rating, -cursor.user))
+        return found[:rows][-1] if found else None
 
     def rank_of(self, rating: Rating) -> int | None:
         return self._rank_at(cursor_of(rating)) if self.group == Group.RANKED else None
 
     def _rank_at(self, cursor: Cursor) -> int:
-        return self._ratings().filter(_above(cursor)).count() + 1
+        house = sum(_is_above(bot, cursor) for bot in self._house_bots())
+        return self._ratings().filter(_above(cursor)).count() + house + 1
+
+    def _house_bots(self) -> list[HouseRating]:
+        if not (self.bots_alone and self.group == Group.RANKED):
+            return []
+        return [HouseRating(level, HOUSE_BOT_NAMES[level], rating) for level, rating in RATINGS.items()]
 
     def _ratings(self) -> QuerySet[Rating]:
         ratings = Rating.objects.filter(ladder=self.ladder, user__is_active=True)
+        if self.bots_alone:
+            ratings = ratings.filter(user__kind=User.Kind.BOT)
         if self.group == Group.INACTIVE:
             return ratings.filter(played_at__lt=_active_since())
         return ratings.filter(played_at__gte=_active_since(), provisional=self.group == Group.PROVISIONAL)
@@ -107,13 +135,25 @@ def board_of(rating: Rating) -> Board | None:
     return Board(rating.ladder, Group.PROVISIONAL if rating.provisional else Group.RANKED)
 
 
+def ranking_of_bots(group: Group = Group.RANKED) -> Board:
+    return Board(BOTS, group, bots_alone=True)
+
+
 def rank_of(rating: Rating) -> int | None:
     board = board_of(rating)
     return board.rank_of(rating) if board else None
 
 
-def cursor_of(rating: Rating) -> Cursor:
+def cursor_of(rating: Rating | HouseRating) -> Cursor:
     return Cursor(rating.rating, rating.user_id)
+
+
+def _sort_key(rating: Rating | HouseRating) -> tuple[float, int]:
+    return -rating.rating, rating.user_id
+
+
+def _is_above(bot: HouseRating, cursor: Cursor) -> bool:
+    return _sort_key(bot) < (-cursor.rating, cursor.user)
 
 
 def _above(cursor: Cursor) -> Q:

@@ -4,7 +4,7 @@ import pytest
 
 from games.engine import verify_record
 from games.models import Table
-from games.services import house, play, records, tables
+from games.services import house, play, records, start, tables
 from punkbase.errors import TooMany
 from punkbase.jobs import runner
 from punkbase.jobs.allowance import Allowance
@@ -78,3 +78,23 @@ def test_bots_of_a_player_past_their_allowance_move_in_turn_unless_another_waits
     worker.lose_tasks()
     runner.run_next()
     assert second.moves.count() == 1
+
+
+def test_bot_accounts_in_tournaments_have_one_allowance_and_one_share(worker, monkeypatch, settings):
+    settings.PUNK_THROTTLE = True
+    monkeypatch.setattr(house, "_ALLOWANCE", Allowance(burst=1e-9, per_second=1e-9))
+    variant = make.variant()
+
+    def moves_at_once(*others, event="abcdefghij"):
+        players = [make.user(kind="bot", owner=make.user()), *others, start.HouseBot("easy")]
+        rules = variant.rules_by_players()[len(players)]
+        table, _seats = start.start_table_with(
+            players, variant=variant, rules=rules, rated=False, event=event
+        )
+        worker.run("games.move_bots", table.id)
+        return table.moves.exists()
+
+    assert [moves_at_once() for _ in range(3)] == [True, False, False]
+    assert moves_at_once(make.user())
+    assert moves_at_once(event="")
+    assert list(Job.objects.values_list("owner", flat=True)) == ["bot-accounts:prompt"] * 2

@@ -57,3 +57,17 @@ def test_a_wrong_token_gets_a_message(site):
     done = subprocess.run(**command(site, "wrong"), capture_output=True, timeout=60)
     assert done.returncode == 1
     assert done.stderr.startswith("The site said 401")
+
+
+def test_it_enters_the_league_and_withdraws_when_it_is_stopped(site, account):
+    api = site.api(account["token"])
+    wait_for(lambda: api.get("tournaments/?bots_only=true&status=scheduled").json()["results"])
+    with subprocess.Popen(**command(site, account["token"], "--league"), stdout=subprocess.PIPE) as bot:
+        try:
+            event = re.search(r"Entered .*/(tournaments/\w+/)", bot.stdout.readline())[1]
+            assert api.get(event).json()["you"]["status"] == "active"
+        finally:
+            bot.terminate()
+    entry = api.get(event).json()["you"]
+    # It may have started meanwhile, and then the entry stays.
+    assert entry is None or entry["status"] == "withdrawn"

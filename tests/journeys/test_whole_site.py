@@ -29,6 +29,7 @@ VISITOR_PAGES = """
     /accounts/confirm-email/key/ {open_table} /replays/open/ /tournaments/finished/
     /room/?key={room_key} /room/slip/?key={slip_key} /room/screen/?key={room_key} {room}print/
     /puzzle/ /puzzle/1/
+    /leaderboard/bots/ /tournaments/bots/
     /terms/ /privacy/ /clubs/ {club} {club}seasons/{season}/
 """
 PLAYER_PAGES = """

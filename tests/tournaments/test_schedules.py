@@ -64,11 +64,10 @@ def test_downtime_brings_no_backlog_and_no_repeat(monkeypatch):
     assert [start.hour for start in starts()] == [13, 14, 15, 21, 22]
 
 
-def test_an_occurrence_that_no_person_joined_leaves_nothing_and_is_not_made_again(worker):
+def test_an_occurrence_that_nobody_joined_leaves_nothing_and_is_not_made_again(worker):
     made = schedule(every="hourly", bots={"easy": 4}, allow_bot_accounts=True)
     schedules.sweep()
     first, second = made.occurrences.order_by("starts_at")
-    entries.join(first.id, make.user(kind="bot", owner=make.user()))
     assert ev.begin(first, worker) is False
     Schedule.objects.update(due_at=timezone.now())
     schedules.sweep()

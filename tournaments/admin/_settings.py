@@ -11,7 +11,7 @@ from tournaments.models.settings import VARIANT_SETTINGS, Level
 FIELDSETS: tuple[Any, ...] = (
     (_("Format"), {"fields": ("format", "variant", "table_size", "rounds", "minutes", "games_per_match")}),
     (_("Games"), {"fields": ("move_seconds", "bank_seconds", "rated")}),
-    (_("Bots"), {"fields": ("bots", "fillers", "allow_bot_accounts")}),
+    (_("Bots"), {"fields": ("bots", "fillers", "allow_bot_accounts", "bots_only")}),
     (_("Entry"), {"fields": ("max_entrants", "min_rating", "max_rating", "check_in_minutes")}),
 )
 

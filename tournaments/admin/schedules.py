@@ -22,7 +22,7 @@ class ScheduleAdmin(FastAdmin):
     form = SettingsForm
     list_display = ("name", "club", "every", "at", "zone", "format", "variant", "active", "state")
     list_select_related = ("variant", "club")
-    list_filter = ("active", "every", "format")
+    list_filter = ("active", "every", "format", "bots_only")
     search_fields = ("name", "name_sr")
     ordering = ("id",)
     save_as = True
@@ -81,9 +81,14 @@ class ScheduleAdmin(FastAdmin):
         stored = Schedule.objects.filter(pk=schedule.pk).first() if schedule.pk else None
         if stored is None or not (events := schedules.to_come(stored)):
             return "–"
-        people = _("People")
+        who = _("Bots") if stored.bots_only else _("People")
         rows = (
-            (event.get_absolute_url(), _local(event.starts_at, stored), people, event.people)
+            (
+                event.get_absolute_url(),
+                _local(event.starts_at, stored),
+                who,
+                event.bot_entrants if stored.bots_only else event.people,
+            )
             for event in events
         )
         note = _(

@@ -49,7 +49,7 @@ class TournamentAdmin(FastAdmin):
     form = SettingsForm
     list_display = ("name", "starts_at", "status", "format", "entrants", "round", "official", "organiser")
     list_select_related = ("organiser",)
-    list_filter = ("status", "format", "official", "venue", "private", "starts_at")
+    list_filter = ("status", "format", "official", "bots_only", "venue", "private", "starts_at")
     ordering = ("-starts_at", "-id")
     sortable_by = ("starts_at",)
     search_fields = ("name",)

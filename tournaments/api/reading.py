@@ -51,6 +51,8 @@ class TournamentList(generics.ListAPIView[Tournament]):
             listed = listed.filter(club=visit(club_id, self.request.user).club)
         if status := wanted.get("status"):
             listed = listed.filter(status=status)
+        if wanted.get("bots_only") is not None:
+            listed = listed.filter(bots_only=wanted["bots_only"])
         if status == Tournament.Status.SCHEDULED:
             self.ordering = ("starts_at", "id")
         if not wanted.get("mine"):

@@ -107,6 +107,9 @@ class TournamentFilterSerializer(s.Serializer[Any]):
     status = s.ChoiceField(Tournament.Status.values, required=False)
     club = s.CharField(max_length=40, required=False, help_text="Only this club's.")
     mine = s.ChoiceField(["entered", "organised"], required=False, help_text="Only the caller's.")
+    bots_only = s.BooleanField(
+        required=False, allow_null=True, help_text="Only the events for bots, or with false only the rest."
+    )
 
 
 class RoundFilterSerializer(s.Serializer[Any]):

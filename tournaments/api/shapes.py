@@ -50,6 +50,10 @@ class ListedTournamentSerializer(s.Serializer[Tournament]):
     bots = s.DictField(child=s.IntegerField())
     fillers = _BlankIsNull(LEVELS)
     allow_bot_accounts = s.BooleanField()
+    bots_only = s.BooleanField(help_text="One of the site's events that people can't enter.")
+    deleted_if_empty = s.BooleanField(
+        help_text="A recurring event to come: it is deleted at its start if no account is in it."
+    )
     max_entrants = s.IntegerField(allow_null=True)
     min_rating = s.IntegerField(allow_null=True)
     max_rating = s.IntegerField(allow_null=True)

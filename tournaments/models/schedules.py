@@ -21,6 +21,7 @@ class Schedule(ClubSettings):
     """A recurring event: the site's own, or a club's."""
 
     class Every(models.TextChoices):
+        QUARTER = "quarter", _("Every 15 minutes")
         HOURLY = "hourly", _("Hourly")
         DAILY = "daily", _("Daily")
         WEEKLY = "weekly", _("Weekly")
@@ -30,7 +31,9 @@ class Schedule(ClubSettings):
     every = models.CharField(_("recurs"), max_length=7, choices=Every, default=Every.WEEKLY)
     zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_zone])
     at = models.TimeField(
-        _("local time"), default=time(19), help_text=_("An hourly event uses only the minutes.")
+        _("local time"),
+        default=time(19),
+        help_text=_("An event that recurs hourly or more often uses only the minutes."),
     )
     weekday = models.PositiveSmallIntegerField(
         _("weekday"), choices=list(WEEKDAYS.items()), default=0, help_text=_("For a weekly event.")

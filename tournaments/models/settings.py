@@ -107,6 +107,11 @@ class Settings(models.Model):
         help_text=_("Bots of this level fill the empty seats. Without them, some tables are smaller."),
     )
     allow_bot_accounts = models.BooleanField(_("bot accounts may enter"), default=False)
+    bots_only = models.BooleanField(
+        _("bots only"),
+        default=False,
+        help_text=_("People can't enter. It is listed with the bots' tournaments, and not on the home page."),
+    )
     max_entrants = _optional(
         _("most entrants"), FEWEST_ENTRANTS, limits.MOST_ENTRANTS, _("House bots included.")
     )
@@ -162,6 +167,8 @@ class Settings(models.Model):
             yield "minutes", gettext("Say how many minutes the arena lasts.")
         if self.min_rating is not None and self.max_rating is not None and self.min_rating > self.max_rating:
             yield "max_rating", gettext("The highest rating can't be below the lowest.")
+        if self.bots_only and not self.allow_bot_accounts:
+            yield "allow_bot_accounts", gettext("A tournament for bots only must let bot accounts enter.")
         if fault := self._fault_in_bots():
             yield "bots", fault
         if self.variant_id is None or self.keeps_variant:
@@ -223,6 +230,8 @@ class ClubSettings(Settings):
 
     def _faults(self) -> Iterator[tuple[str, str]]:
         yield from super()._faults()
+        if self.bots_only and self.club_id is not None:
+            yield "bots_only", gettext("Only the club's members can enter this tournament.")
         if self.in_room and self.club_id is None:
             yield "club", gettext("A tournament in a room belongs to a club.")
         if self.in_room and self.format == Format.ARENA:

@@ -175,6 +175,11 @@ class Tournament(ClubSettings):
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
 
     @property
+    def deleted_if_empty(self) -> bool:
+        """Whether it goes at its start unless a person or a bot account is in it."""
+        return self.occurrence is not None and self.status == self.Status.SCHEDULED and not self.in_room
+
+    @property
     def sizes(self) -> Sizes:
         """Only once it has started."""
         return Sizes(self.table_size, frozenset(map(int, self.rules)), fill=bool(self.fillers))

@@ -39,6 +39,8 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
     if old_link := _renewed_link(request, order):
         return redirect(old_link)
     seen = access.visible(user)
+    if tab != "mine":
+        seen = seen.filter(bots_only=tab == "bots")
     listed = (
         _chosen(seen, tab, user, day)
         .select_related("variant", "organiser", "schedule", "club")
@@ -73,7 +75,7 @@ def page(request: HttpRequest, tab: str) -> HttpResponse:
             for at, round_, event in agenda
         ],
         **shown.links,
-        "month": _month(request, seen, month.replace(day=1)),
+        "month": _month(request, access.visible(user).filter(bots_only=False), month.replace(day=1)),
         "zone_unknown": zone_unknown(request),
     }
     return render(request, "tournaments/calendar.html", context)
@@ -89,6 +91,8 @@ def _chosen(
             .union(user.organised.values("id"), user.co_organised.values("id"))
         )
         return seen.filter(id__in=ids)
+    if tab == "bots":
+        return seen
     if tab == "finished":
         return seen.filter(status=Status.FINISHED)
     if day:

@@ -27,6 +27,10 @@ def has_people(tournament: Tournament) -> bool:
     return still_in(tournament).filter(kind=Entry.Kind.PERSON).exists()
 
 
+def has_active_accounts(tournament: Tournament) -> bool:
+    return active(tournament).exclude(kind=Entry.Kind.HOUSE).exists()
+
+
 def recount(tournament: Tournament) -> None:
     gone = (Entry.Status.WITHDRAWN, Entry.Status.REMOVED)
     counts = tournament.entries.exclude(status__in=gone).aggregate(

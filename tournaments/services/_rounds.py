@@ -35,7 +35,7 @@ def step(tournament: Tournament, now: datetime) -> datetime | None:
         if tournament.format == Format.LEAGUE and starts_at - now > _WORTH_SHOWING:
             leagues.keep_drawn(tournament)
         return starts_at
-    if _field.active(tournament).count() < FEWEST_ENTRANTS:
+    if _has_too_few(tournament):
         return _cope_with_too_few(tournament, starts_at, now)
     if tournament.format == Format.LEAGUE and (until := leagues.wait_for_draw(tournament, now)):
         return until
@@ -65,6 +65,13 @@ def _goes_on(tournament: Tournament, now: datetime) -> bool:
     if tournament.format == Format.KNOCKOUT:
         return _knockout.close_round(tournament, now)
     return tournament.round < (tournament.rounds or 0)
+
+
+def _has_too_few(tournament: Tournament) -> bool:
+    """In an event for bots, the house bots are there only to be played against."""
+    if tournament.bots_only and not _field.has_active_accounts(tournament):
+        return True
+    return _field.active(tournament).count() < FEWEST_ENTRANTS
 
 
 def _cope_with_too_few(tournament: Tournament, starts_at: datetime, now: datetime) -> datetime | None:

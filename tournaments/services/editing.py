@@ -161,6 +161,8 @@ def apply_before_start(tournament: Tournament, changed: list[str]) -> None:
     """Brings the entries into line with new settings. The caller holds the lock, and stores it."""
     if not tournament.allow_bot_accounts and _field.active(tournament).filter(kind=Entry.Kind.BOT).exists():
         raise BadSettings({"allow_bot_accounts": _("Bot accounts have already joined. Remove them first.")})
+    if tournament.bots_only and _field.has_people(tournament):
+        raise BadSettings({"bots_only": _("People have already joined.")})
     if tournament.rated and _field.active(tournament).filter(user__kind=User.Kind.GUEST).exists():
         raise BadSettings({"rated": _("Guests have joined, and they play unrated.")})
     _field.enter_house_bots(tournament)

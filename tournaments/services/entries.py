@@ -15,7 +15,7 @@ from punkbase.errors import Conflict, Forbidden, NotSignedIn, Refusal
 from punkbase.ids import is_short_id
 from tournaments import limits
 from tournaments.models import Entry, Format, LogLine, Tournament
-from tournaments.services import _field, _rows, _standings, invitations
+from tournaments.services import _bots_only, _field, _rows, _standings, invitations
 from tournaments.services.access import Caller, entries_of, may_organise, visible
 
 
@@ -184,6 +184,8 @@ def _admit(tournament: Tournament, user: User, entry: Entry | None) -> Entry:
             raise Conflict(_("A knockout can't be joined once it has started."), code="too_late")
         raise Conflict(_("This tournament is past half-way, so it is too late to join."), code="too_late")
     member = _member(tournament, user)
+    if tournament.bots_only:
+        _bots_only.check(tournament, user)
     _check_account(tournament, user)
     if entry is None and tournament.in_room:
         entry = Entry(tournament=tournament, member=member, kind=Entry.Kind.PERSON)

@@ -10,7 +10,7 @@ from punkbase import broadcast
 from punkbase.middleware import DATABASE_DOWN
 from tournaments import limits
 from tournaments.models import Entry, Format, Tournament
-from tournaments.services import _arena, _lifecycle, _rounds, _rows, _standings, _tables, _telling
+from tournaments.services import _arena, _field, _lifecycle, _rounds, _rows, _standings, _tables, _telling
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def _advance(tournament: Tournament, now: datetime) -> None:
     tournament.due_at = None
     due_to_start = tournament.status == Tournament.Status.SCHEDULED and tournament.starts_at <= now
     if due_to_start and not tournament.in_room:
-        if _is_litter(tournament):
+        if tournament.deleted_if_empty and not _field.has_active_accounts(tournament):
             broadcast.nudge(tournament.topic)
             broadcast.nudge("lobby")
             tournament.delete()
@@ -93,13 +93,9 @@ def _wait_out_pause(tournament: Tournament, until: datetime, now: datetime) -> d
     return None
 
 
-def _is_litter(tournament: Tournament) -> bool:
-    people = tournament.entries.filter(kind=Entry.Kind.PERSON, status=Entry.Status.ACTIVE)
-    return tournament.occurrence is not None and not people.exists()
-
-
 def _missed(tournament: Tournament, now: datetime) -> Tournament.Ended | None:
     late = tournament.is_long_past(tournament.starts_at, now)
-    if late and tournament.entries.filter(kind=Entry.Kind.PERSON).exists():
+    # A recurring event's bots have moved on to a later one, or stopped, and would forfeit rated games.
+    if late and (tournament.occurrence or tournament.entries.filter(kind=Entry.Kind.PERSON).exists()):
         return Tournament.Ended.OUTAGE
     return None

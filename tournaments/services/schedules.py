@@ -22,12 +22,15 @@ from tournaments.services._rows import TOURNAMENTS
 log = logging.getLogger(__name__)
 
 AHEAD = {
+    # Over its period, so that there is always one to enter.
+    "quarter": timedelta(minutes=16),
     "hourly": timedelta(hours=2),
     "daily": timedelta(days=3),
     "weekly": timedelta(weeks=3),
     "monthly": timedelta(days=63),
 }
 _PERIOD = {
+    "quarter": timedelta(minutes=15),
     "hourly": timedelta(hours=1),
     "daily": timedelta(days=1),
     "weekly": timedelta(weeks=1),

@@ -7,6 +7,7 @@ from django import template
 from django.utils.formats import get_format
 
 from accounts.models import User
+from tournaments import limits
 from tournaments.models import Entry, Tournament, Venue
 from tournaments.pages import at_table
 from tournaments.pages.settings_form import clock_label
@@ -35,7 +36,7 @@ def podiums(context: template.RequestContext, user: User) -> dict[str, Any]:
 def next_tournaments(context: template.RequestContext, count: int = 3) -> dict[str, Any]:
     """The soonest tournaments that need no invitation and can still be joined, one from each schedule."""
     open_ = access.with_accounts(context.get("user")).filter(
-        status__in=Tournament.OPEN, code="", venue=Venue.ONLINE
+        status__in=Tournament.OPEN, code="", venue=Venue.ONLINE, bots_only=False
     )
     soonest: dict[int | str, Tournament] = {}
     for event in open_.select_related("variant", "schedule", "club").order_by("starts_at", "id")[
@@ -51,6 +52,11 @@ def tournament_news(context: template.RequestContext, tournament_id: str) -> dic
     """For an entrant on a table's page: how they stand in its tournament, and the way on."""
     tournament = access.visible(context.request.user).filter(pk=tournament_id).first()
     return at_table.context(context.request, tournament) if tournament else {}
+
+
+@register.inclusion_tag("tournaments/_for_bots.html")
+def how_bots_enter() -> dict[str, Any]:
+    return {"most": limits.MOST_BOTS_OF_AN_OWNER}
 
 
 @register.filter

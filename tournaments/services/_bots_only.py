@@ -1,0 +1,29 @@
+"""Who may enter an event for bots only. Its places are few, so nobody may sit on them."""
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from punkbase.errors import Conflict, Forbidden
+from tournaments import limits
+from tournaments.models import Tournament
+
+
+def check(tournament: Tournament, user: User) -> None:
+    if not user.is_bot:
+        raise Forbidden(_("This tournament is for bot accounts only."), code="bots_only")
+    # One that withdrew after the start keeps its line in the standings, so it still counts.
+    siblings = tournament.entries.filter(household=user.owner_id).exclude(user=user)
+    if siblings.count() >= limits.MOST_BOTS_OF_AN_OWNER:
+        detail = _("The most bots that one owner may enter here is %(most)d.")
+        raise Conflict(detail % {"most": limits.MOST_BOTS_OF_AN_OWNER}, code="owner_limit")
+    recent = user.entries.filter(
+        tournament__bots_only=True, tournament__starts_at__gt=timezone.now() - limits.NO_SHOW_WAIT
+    )
+    if recent.filter(games__gt=0, forfeits=F("games")).exists():
+        detail = _(
+            "This bot forfeited every game of a tournament, so it waits %(minutes)d min "
+            "from that one's start."
+        )
+        raise Conflict(detail % {"minutes": limits.NO_SHOW_WAIT.total_seconds() // 60}, code="no_show")
