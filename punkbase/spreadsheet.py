@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.formats import get_format
@@ -36,12 +37,13 @@ def csv_lines(rows: Iterable[Iterable[Cell]], *, decimal_comma: bool) -> Iterato
     """Where the comma is the decimal mark, spreadsheets expect semicolons between columns."""
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     yield "\ufeff"
+    line = io.StringIO()
+    writer = csv.writer(line, delimiter=";" if decimal_comma else ",")
     for row in rows:
-        line = io.StringIO()
-        csv.writer(line, delimiter=";" if decimal_comma else ",").writerow(
-            _write(cell, decimal_comma) for cell in row
-        )
+        writer.writerow([cell if type(cell) is int else _write(cell, decimal_comma) for cell in row])
         yield line.getvalue()
+        line.seek(0)
+        line.truncate()
 
 
 def _write(cell: Cell, decimal_comma: bool) -> Cell:
@@ -51,5 +53,7 @@ def _write(cell: Cell, decimal_comma: bool) -> Cell:
     return as_text(cell) if isinstance(cell, str) else cell
 
 
+# A long file repeats a few names and words in every row.
+@lru_cache(maxsize=1024)
 def as_text(cell: str) -> str:
     return f"'{cell}" if _NOT_TEXT.fullmatch(unicodedata.normalize("NFKC", cell)) else cell

@@ -17,7 +17,8 @@ from replays.services import search
 from replays.services.download import count_download
 from replays.services.search import Cursor, Filters
 
-MOST_GAMES = 5000
+# A file of usual games then fits the processor time that a caller may use at once.
+MOST_GAMES = 3000
 
 _BATCH = 200
 _NEWEST_FIRST = ("-finished_at", "-id")
