@@ -20,6 +20,7 @@ INSIDE_AN_APP = [
 ]
 PURE = [
     "coach.estimate",
+    "coach.habits",
     "coach.puzzles",
     "coach.reasons",
     "games.bots",

@@ -1,4 +1,4 @@
-from coach.services import analyses
+from coach.services import analyses, habits
 from coach.services.puzzles import days, stock
 from punkbase.jobs import job
 from punkbase.tasks import task
@@ -7,6 +7,11 @@ from punkbase.tasks import task
 @job("coach.analyse")
 def analyse(table_id: str) -> None:
     analyses.analyse(table_id)
+
+
+@job("coach.study_habits")
+def study_habits(user_id: int) -> None:
+    habits.study_next(user_id)
 
 
 @task("coach.sweep", every=10)

@@ -1,3 +1,4 @@
+from coach.admin.habits import StudiedGameAdmin
 from coach.admin.puzzles import PuzzleAdmin
 
-__all__ = ["PuzzleAdmin"]
+__all__ = ["PuzzleAdmin", "StudiedGameAdmin"]

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from coach.api import puzzles, views
+from coach.api import habits, puzzles, views
 
 urlpatterns = [
+    path("account/habits/", habits.Habits.as_view()),
     path("tables/<str:id>/analysis/", views.TableAnalysis.as_view()),
     path("tables/<str:id>/hint/", views.Hint.as_view()),
     path("tables/<str:id>/retry/<int:turn>/", puzzles.Retry.as_view()),

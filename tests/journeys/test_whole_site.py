@@ -45,7 +45,7 @@ PLAYER_PAGES = """
     {club}members/ {club}members/{member}/ {club}members/{member}/edit/ {club}ladder/ {club}tables/new/
     {club}results/ {club}results/new/ {club}results/{result}/ {club}results/{result}/correct/
     {club}imports/ {club}imports/{sheet}/ {club}tournaments/ {club}seasons/new/ {club}seasons/{season}/edit/
-    {club}schedules/new/ {club}announcements/ {club}cards/
+    {club}schedules/new/ {club}announcements/ {club}cards/ /habits/
 """
 ADMIN_PAGES = """
     /admin/ /admin/accounts/user/ /admin/accounts/user/{user}/change/
@@ -57,6 +57,7 @@ ADMIN_PAGES = """
     /admin/clubs/announcement/ /admin/clubs/club/ /admin/clubs/clubreport/ /admin/clubs/import/
     /admin/clubs/member/ /admin/clubs/result/ /admin/clubs/standing/ /admin/host/backup/
     /admin/host/sitesettings/1/change/ /admin/coach/puzzle/ /admin/coach/puzzle/1/change/
+    /admin/coach/studiedgame/
     /admin/notifications/notification/ /admin/punkbase/mail/
 """
 CLUB_ROWS = {
@@ -69,7 +70,7 @@ NOT_PAGES = {
     "lobby": "lists own here any_size play_now quick_match quick_match_any",
     "replays": "download cards",
     # A second try has the daily puzzle's screen.
-    "coach": "retry",
+    "coach": "retry habits_report",
     # Editing a schedule has the page for a new one.
     "tournaments": "act ics standings_csv results_csv records replace_key delete news season_csv schedule"
     " cards_csv",
