@@ -9,6 +9,12 @@ SHOWN = """async () => {
   const shown = await (await navigator.serviceWorker.ready).getNotifications();
   return shown.map(({ body, data }) => [body, data.url]);
 }"""
+# Chromium may forget a notification if they are listed while it is being shown, so the test waits for that.
+COUNT_SHOWN = """() => {
+  const show = registration.showNotification.bind(registration);
+  self.shown = 0;
+  registration.showNotification = (...given) => show(...given).then(() => { self.shown += 1; });
+}"""
 # A tap that a script makes up may open no window, so this notes which one the worker asks for.
 TAP = """async () => {
   const [notification] = await registration.getNotifications();
@@ -75,7 +81,15 @@ def devtools_push(page, origin):
     devtools.send("ServiceWorker.enable")
     wait_for(lambda: page.evaluate("1") and registrations, 20, "the worker's registration")
     to = {"origin": origin, "registrationId": registrations[0]["registrationId"]}
-    return lambda data: devtools.send("ServiceWorker.deliverPushMessage", {**to, "data": data})
+    [worker] = page.context.service_workers
+    worker.evaluate(COUNT_SHOWN)
+
+    def deliver(data):
+        before = worker.evaluate("self.shown")
+        devtools.send("ServiceWorker.deliverPushMessage", {**to, "data": data})
+        wait_for(lambda: worker.evaluate("self.shown") > before, 20, "the worker to show the push")
+
+    return deliver
 
 
 def test_without_a_connection_any_page_gives_way_to_the_offline_page_and_comes_back(site, open_page, axe):
