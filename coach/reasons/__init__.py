@@ -18,5 +18,10 @@ def reason(view: View, move: Move | None, better: Move, out: Collection[int] = (
     """
     count, move = Count(view, out), None if move == better else move
     if isinstance(better, int):
-        return play_reason(count, move if isinstance(move, int) else None, better)
-    return keep_reason(count, move if isinstance(move, tuple) else None, better)
+        found = play_reason(count, move if isinstance(move, int) else None, better)
+    else:
+        found = keep_reason(count, move if isinstance(move, tuple) else None, better)
+    # A move that nobody made needs no blame, unless the merit makes no sense without it.
+    if move is None and found.merit and found.merit.kind not in (Kind.SAVES, Kind.AVERAGES):
+        return found._replace(flaw=None)
+    return found

@@ -52,7 +52,7 @@ class Count:
     def rival_needs(self) -> int | None:
         """The fewest points with which a rival wins in this trick, if the seat gains by stopping that."""
         if self.last_trick:
-            return max(self.score - self.best_rival, 1) if self.score >= self.best_rival else None
+            return self.score - self.best_rival + 1 if self.score >= self.best_rival else None
         return None if self.rules.target is None else self.rules.target - self.best_rival
 
     @property

@@ -23,8 +23,12 @@ def play_reason(seen: Count, move: int | None, better: int) -> Reason:
     ground = strongest(grounds(tricks, good, bad))
     if ground.weight < _PLAIN:
         ground = strongest([ground, *_savings(seen, guesses, good, bad), *_discards(seen, good, bad)])
-    if move is None and ground.merit is None and good.takes >= SELDOM and not seen.last_trick:
-        return Reason(better, strength(seen, good, good))
+    if move is None and ground.merit is None:
+        # No card stands out, so say what this one is good for.
+        if good.takes >= SELDOM:
+            return Reason(better, strength(seen, good, good))
+        if not seen.last_trick and better > seen.hand[0] and seen.lower(better):
+            return Reason(better, Fact(Kind.DUMPS, better, seen.lower(better)))
     return Reason(better, ground.merit, ground.flaw)
 
 

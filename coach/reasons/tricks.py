@@ -82,8 +82,8 @@ class Tricks:
             return np.zeros(self.cards.shape[2], bool)
         points = self._points(card)[seen.rivals]
         scores = points + np.array(seen.view["scores"])[seen.rivals, None]
-        wins: Flags = (points > 0) & (scores >= (seen.score if seen.last_trick else seen.rules.target or 0))
-        return np.any(wins, 0)
+        wins: Flags = np.any(scores >= seen.best_rival + seen.rival_needs, 0)
+        return wins
 
 
 class Guesses:

@@ -20,20 +20,20 @@ def why(view: View, move: Move | None, better: Move, out: Collection[int] = ()) 
 
 
 def worded(found: Reason, *, instead: bool = True) -> str:
-    advice, keeping = _advice(found.better, instead), not isinstance(found.better, int)
+    opening, keeping = advice(found.better, instead), not isinstance(found.better, int)
     merit, flaw = (fact and fact_words.clause(fact, keeping) for fact in (found.merit, found.flaw))
     if merit and flaw:
-        return f"{advice}: {merit}. {capfirst(flaw)}."
+        return f"{opening}: {merit}. {capfirst(flaw)}."
     if merit or flaw:
-        return f"{advice}: {merit or flaw}."
-    return f"{advice}. " + _("No single fact in the cards decides it, but small edges add up.")
+        return f"{opening}: {merit or flaw}."
+    return f"{opening}. " + _("No single fact in the cards decides it, but small edges add up.")
 
 
-def _advice(better: Move, instead: bool) -> str:
+def advice(better: Move, instead: bool = True) -> str:
     if isinstance(better, int):
-        advice = _("Better to play %(card)s") if instead else _("Best to play %(card)s")
-        return advice % {"card": direct_object(better)}
+        words = _("Better to play %(card)s") if instead else _("Best to play %(card)s")
+        return words % {"card": direct_object(better)}
     if better:
-        advice = _("Better to keep %(cards)s") if instead else _("Best to keep %(cards)s")
-        return advice % {"cards": listed(better)}
+        words = _("Better to keep %(cards)s") if instead else _("Best to keep %(cards)s")
+        return words % {"cards": listed(better)}
     return _("Better to keep nothing") if instead else _("Best to keep nothing")

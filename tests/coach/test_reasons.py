@@ -84,7 +84,7 @@ class Truth:
         if trick.winner in (None, self.seat):
             return False
         return self.game.scores[trick.winner] + trick.removed >= (
-            self.mine if self.last else self.game.rules.target
+            self.mine + 1 if self.last else self.game.rules.target
         )
 
     def leader_takes(self, trick):
@@ -99,7 +99,7 @@ def check(fact, move, truth, better_card):
     kind, card, number, game = fact.kind, fact.card, fact.number, truth.game
     hand, target = game.hands[truth.seat], game.rules.target
     if kind in BLOCKING:
-        assert number == (max(truth.mine - truth.best, 1) if truth.last else target - truth.best)
+        assert number == (truth.mine - truth.best + 1 if truth.last else target - truth.best)
     if kind is Kind.DENIES:
         assert number == truth.best > truth.mine and game.scores.count(number) == 1
     if card is None:
@@ -157,11 +157,18 @@ def check(fact, move, truth, better_card):
             assert card < better_card
 
 
-def test_every_fact_is_true_and_speaks_for_the_better_move(monkeypatch):
-    guessed, kinds, start = [], set(), tricks.Tricks.__init__
+@pytest.fixture
+def guessed(monkeypatch):
+    """The tricks looked at: this one, the next after the better card, and after the other."""
+    made, start = [], tricks.Tricks.__init__
     monkeypatch.setattr(
-        tricks.Tricks, "__init__", lambda self, *args: guessed.append(self) or start(self, *args)
+        tricks.Tricks, "__init__", lambda self, *args: made.append(self) or start(self, *args)
     )
+    return made
+
+
+def test_every_fact_is_true_and_speaks_for_the_better_move(guessed):
+    kinds = set()
     for rules in TABLES:
         for game, seat, move, better in positions(rules, random.Random(1), 1 if rules.players > 4 else 3):
             guessed.clear()
@@ -187,6 +194,13 @@ def test_every_fact_is_true_and_speaks_for_the_better_move(monkeypatch):
             elif merit and flaw and {merit.kind, flaw.kind} <= TAKING:
                 assert merit.chance > flaw.chance, found
     assert len(kinds) >= len(Kind) * 2 / 3, set(Kind) - kinds
+
+
+def test_a_hints_facts_are_true_too(guessed):
+    for game, seat, _move, better in positions(FOUR, random.Random(3), 2):
+        guessed.clear()
+        if merit := reason(view(game, seat), None, better).merit:
+            check(merit, better, Truth(game, seat, guessed), None)
 
 
 @pytest.mark.parametrize("rules", [TABLES[0], TABLES[4]])

@@ -39,7 +39,7 @@ def hands_on(page):
     )
 
 
-def test_finding_a_game_stepping_through_it_and_asking_the_coach(open_page, axe, game):
+def test_finding_a_game_stepping_through_it_and_asking_the_coach(site, open_page, axe, game):
     name, record = game
     page = open_page("/replays/", user=name)
     page.get_by_label("Player", exact=True).fill(name.upper())
@@ -80,6 +80,20 @@ def test_finding_a_game_stepping_through_it_and_asking_the_coach(open_page, axe,
     page.locator("#coach-turning button").first.click()
     expect(title).to_have_text(page.locator("#coach-turning b").first.text_content())
     axe(page)
+
+    # Whatever the game was like, it now has a mistake.
+    site.sql(
+        "UPDATE coach_analysis SET result = jsonb_set(result, '{turns,0,decisions,0,verdict}', '\"mistake\"')"
+        " WHERE table_id = %s",
+        [record["table"]],
+    )
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"/replays/{record['table']}/?again#turn=1&seat=0")
+    expect(page.locator("#decision-verdict")).to_contain_text("Better to play the ")
+    expect(page.locator("#decision-verdict")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#decision-table")).to_be_hidden()
+    count = page.locator("#coach-mistakes li").count()
+    expect(page.locator("#coach-verdict")).to_contain_text(f"The coach finds {count} mistake")
 
 
 def test_a_phone_without_https_checks_the_deal_and_opens_the_record_again(open_page, axe, game):
