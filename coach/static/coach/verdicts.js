@@ -2,9 +2,10 @@
 import { fill } from "../site/js/dom.js";
 
 /**
+ * @typedef {"best" | "fine" | "mistake" | "forced" | "clock"} Verdict
  * @typedef {{card?: number, keep?: number[]}} Move
  * @typedef {{move: Move, value: number, noise: number}} Choice
- * @typedef {{seat: number, move: Move, verdict: string, why?: string, gap: number, luck: number, choices: Choice[]}} Decision
+ * @typedef {{seat: number, move: Move, verdict: Verdict, why?: string, gap: number, luck: number, choices: Choice[]}} Decision
  * @typedef {{turns: {turn: number, decisions: Decision[]}[], seats: {result: number, luck: number}[]}} Review
  * @typedef {{choices: number, mistakes: (Decision & {turn: number})[], won: boolean, forfeited: boolean, luck: number, lucky: number}} Tally
  */
