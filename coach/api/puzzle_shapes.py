@@ -31,6 +31,7 @@ class StreakSerializer(s.Serializer[Any]):
     best = s.IntegerField()
     solved = s.IntegerField()
     tried = s.IntegerField()
+    tried_today = s.BooleanField()
 
 
 class PuzzleSerializer(s.Serializer[Any]):

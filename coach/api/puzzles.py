@@ -78,7 +78,7 @@ class DaysPuzzle(APIView):
     )
     def post(self, request: Request, number: int) -> Response:
         today, day, move = days.today(), days.numbered(number), _move(request)
-        if type(puzzle_id := request.data.get("puzzle")) is not int:
+        if type(puzzle_id := cast("dict[str, Any]", request.data).get("puzzle")) is not int:
             raise Invalid(_("An answer must name its puzzle, as a whole number."), code="malformed")
         attempts.answer(day, cast("User", request.user), puzzle_id, move)
         return Response(_day_json(day, today, request.user.pk))

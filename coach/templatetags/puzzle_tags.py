@@ -11,8 +11,5 @@ register = template.Library()
 def puzzle_entry(user_id: int | None) -> dict[str, Any]:
     if user_id is None:
         return {}
-    today = days.today()
-    return {
-        "answered": attempts.attempt_at(today, user_id) is not None,
-        "streak": attempts.streak(user_id, today).current,
-    }
+    streak = attempts.streak(user_id, days.today())
+    return {"answered": streak.tried_today, "streak": streak.current}

@@ -86,10 +86,11 @@ def test_the_lobby_lists_what_the_viewer_may_see_with_their_turn_first(client):
     ] * 3
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/", 7), ("/lobby/", 15)])
+@pytest.mark.parametrize(("path", "queries"), [("/", 9), ("/lobby/", 15)])
 def test_the_number_of_queries_does_not_grow(client, django_assert_num_queries, path, queries):
     me = make.user()
     client.force_login(me)
+    client.get("/puzzle/")  # The day's first visitor gives it its puzzle.
     for _ in range(2):
         make.table([me, make.user()]), make.table(1, bots=["easy"], empty=1)
         with django_assert_num_queries(queries):

@@ -23,6 +23,7 @@ class Streak(NamedTuple):
     best: int = 0
     solved: int = 0
     tried: int = 0
+    tried_today: bool = False
 
 
 def attempt_at(day: PuzzleDay, user_id: int | None) -> PuzzleAttempt | None:
@@ -77,7 +78,7 @@ def streak(user_id: int | None, today: PuzzleDay) -> Streak:
         right += solved or withdrawn
         runs[number] = runs.get(number - 1, 0) + 1 if (solved or withdrawn) and in_time else 0
     current = runs.get(today.number, runs.get(today.number - 1, 0))
-    return Streak(current, max(runs.values(), default=0), right, len(runs))
+    return Streak(current, max(runs.values(), default=0), right, len(runs), today.number in runs)
 
 
 def exported(user: User) -> Iterator[dict[str, Any]]:

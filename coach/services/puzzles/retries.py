@@ -44,7 +44,7 @@ def retry(state: TableState, user_id: int, turn: int) -> Retry:
     if turn not in mistakes:
         raise NotFound(_("The coach found no mistake of yours in that turn."), code="no_mistake")
     game = next(game for game, _moves in replay(record_of(state.table)) if game.turn == turn)
-    out = [each.position for each in state.seats if each.forfeit_turn and each.forfeit_turn < turn]
+    out = [at for at, each in enumerate(state.seats) if each.forfeit_turn and each.forfeit_turn < turn]
     decision = mistakes[turn]
     return Retry(
         view(game, seat.position), parse_move(decision["move"]), decision["choices"], list(mistakes), out

@@ -87,7 +87,7 @@ def test_the_first_answer_counts_once_by_page_or_api(monkeypatch):
     again = make.api(user).post("/api/v1/puzzles/1/", {"puzzle": day.puzzle_id, **best}).json()
     assert PuzzleSerializer(data=again).is_valid()
     assert [again["attempt"][name] for name in ("move", "solved", "reason")] == [second, False, reason]
-    assert again["streak"] == {"current": 0, "best": 0, "solved": 0, "tried": 1}
+    assert again["streak"] == {"current": 0, "best": 0, "solved": 0, "tried": 1, "tried_today": True}
 
 
 def test_a_faulty_answer_uses_up_nothing_and_makes_no_guest():
@@ -137,7 +137,7 @@ def test_a_streak_takes_yesterdays_answer_but_no_older_and_outlives_a_day_withou
     answer(client)
     next_day()
     assert "an old puzzle" in answer(client, missed).text
-    assert streak(client) == {"current": 1, "best": 4, "solved": 6, "tried": 6}
+    assert streak(client) == {"current": 1, "best": 4, "solved": 6, "tried": 6, "tried_today": False}
     answer(client, right=False)
     assert streak(client)["current"] == 0
 
@@ -161,7 +161,7 @@ def test_a_guest_who_signs_in_brings_answers_but_replaces_none(time_machine):
     answer(browser(user), right=False)
     answer(guest)
     guest.post("/accounts/sign-in/", {"username": "Milica", "password": PASSWORD})
-    assert streak(guest) == {"current": 0, "best": 1, "solved": 1, "tried": 2}
+    assert streak(guest) == {"current": 0, "best": 1, "solved": 1, "tried": 2, "tried_today": True}
 
 
 def test_a_site_without_guests_gives_a_visitor_the_verdict_and_keeps_nothing():
