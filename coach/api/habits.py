@@ -51,6 +51,7 @@ class LeaningSerializer(HowOftenSerializer):
 class HabitExampleSerializer(s.Serializer[Any]):
     table = s.CharField()
     turn = s.IntegerField()
+    round = s.IntegerField()
     seat = s.IntegerField()
     hand = s.ListField(child=s.IntegerField())
     move = OwnMoveSerializer()

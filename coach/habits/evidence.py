@@ -28,7 +28,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def total(cls, tallies: Iterable[Sequence[float]]) -> "Tally":
-        return cls(*map(sum, zip(*tallies, strict=True)))  # type: ignore[arg-type]
+        return cls(*map(sum, zip(*tallies, strict=True)))
 
     def more_often(self) -> float:
         return _count_evidence(self.did - self.strong, self.variance)

@@ -10,12 +10,13 @@ from coach.habits.patterns import guesses, habit_moves
 from games.engine import judge, move_to_dict
 
 # Raise it when the notes change in shape or meaning. Stored games are then studied again.
-FORMAT = 1
+FORMAT = 2
 _LEAST_COST = 0.005  # Of a turn that is given as an example.
 
 
 class Example(TypedDict):
     turn: int
+    round: int
     seat: int
     cost: float
     hand: list[int]
@@ -94,6 +95,7 @@ def _example(decision: Decision, moves: Collection[object]) -> Example | None:
         return None
     return {
         "turn": decision.view["turn"],
+        "round": decision.view["round"],
         "seat": decision.view["seat"],
         "cost": round(cost, 4),
         "hand": list(decision.view["hand"]),
