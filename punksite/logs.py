@@ -46,6 +46,9 @@ class OutageFilter(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
+        if error and isinstance(error.__cause__, psycopg.errors.LockNotAvailable):
+            # Its sweep tries again. Stuck commits hold their locks, so this can be an outage's first sign.
+            record.exc_info = record.exc_text = None
         if not _is_outage(error):
             # Whoever answered 503 has logged the cause, or is /healthz.
             return getattr(record, "status_code", None) != 503

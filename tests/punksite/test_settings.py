@@ -94,6 +94,9 @@ def test_an_outage_is_logged_once_and_briefly_but_a_deadlock_in_full():
     assert not outages.filter(second)
     deadlock = record(psycopg.errors.DeadlockDetected())
     assert outages.filter(deadlock) and deadlock.exc_info
+    waited = RuntimeError()
+    waited.__cause__ = psycopg.errors.LockNotAvailable()
+    assert outages.filter(gave_up := record(waited)) and gave_up.exc_info is None
 
 
 def test_commands_that_need_no_database_load_no_django():
