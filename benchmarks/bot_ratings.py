@@ -1,4 +1,4 @@
-"""The ratings for `games/bots/strength.py`: `python -m benchmarks.bot_ratings`.
+"""The house bots' strength beside their fixed ratings: `python -m benchmarks.bot_ratings`.
 
 Every mixed table of four is played. Each pair of seats is a result by points, a tie counting half,
 and the ratings are those that make the results most likely on Elo's scale, with `normal` at 1500.

@@ -16,6 +16,8 @@ from training.optimiser import Learner
 from training.scripted import Scripted
 
 _LAMBDA = 0.75  # How far an advantage trusts what happened later over the critic.
+# More is at stake in the last tricks, so it takes a larger bonus to keep their play mixed.
+_LATE_MIXING = 6
 _READ_SHARE = 0.3  # The reader has a label for every card, so it needs only some of the tricks.
 
 
@@ -133,6 +135,7 @@ class Episode:
     ) -> None:
         value, trace = judge(self.learners["critic"].network, self.batch, self.who)
         running = floats(self.batch.running)
+        entropy = entropy * (1 + _LATE_MIXING / self.batch.public.tricks_to_end)
         self.turns.append(_Turn(network, run, score, entropy, at_once, luck, value, trace, running))
 
     def _teach_reader(self, read: Pass, chances: Floats) -> None:

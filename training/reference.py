@@ -4,10 +4,10 @@ from pathlib import Path
 
 from games.bots.learned.arrays import Flags, Floats, Ints, below, shares
 from games.bots.learned.features import Features, opponents_of
-from games.bots.learned.lookahead import exact_chances
 from games.bots.learned.network import load_networks
 from games.bots.learned.policy import Pass, Policy, run
 from games.bots.learned.public import Public
+from games.bots.learned.trick import exact_chances
 
 
 class Reference(Policy):

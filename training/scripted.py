@@ -3,8 +3,8 @@
 import numpy as np
 
 from games.bots.learned.arrays import Floats, Ints, floats, shares, softmax
-from games.bots.learned.lookahead import exact_chances
 from games.bots.learned.public import Public
+from games.bots.learned.trick import exact_chances
 
 # Liking for low ranks, for expected points and for ranks held twice; then the chance of keeping
 # a low card and a high one, and the highest rank that counts as low (0 for the lower half).

@@ -15,7 +15,7 @@ from training.optimiser import Learner, new_network
 from training.reference import Reference, load_policy
 
 _CRITIC = [56, 48, 24, 1]
-_FULL = {"read": [42, 32, 16, 3], "play": [60, 64, 32, 1], "keep": [45, 32, 16, 3], "critic": _CRITIC}
+_FULL = {"read": [49, 56, 28, 3], "play": [65, 80, 40, 1], "keep": [51, 48, 24, 3], "critic": _CRITIC}
 _SMALL = {"play": [14, 24, 18, 1], "keep": [14, 20, 3], "critic": _CRITIC}
 SIZES = {"strong": _FULL, "exploiter": _FULL, "reference": _SMALL}
 _FOUR = Rules.standard(4)

@@ -51,7 +51,8 @@ def test_strong_is_told_of_nothing_however_often_it_looks(games):
 def test_planted_habits_are_found(games):
     never = look([notes_on(game) for game in games["never keeps"]] * 3)
     assert never["habit"]["name"] in ("keeps_nothing", "discards_low") and never["habit"]["you"] == 1
-    assert never["play"]["you"]["value"] < 0 and never["keeps"][0]["differs"] == "less"
+    assert never["play"]["you"]["value"] < 0
+    assert {rank["differs"] for rank in never["keeps"]} - {None} == {"less"}
     assert never["habit"]["examples"] and all(e["move"] == {"keep": []} for e in never["habit"]["examples"])
 
     highest = look([notes_on(game) for game in games["always highest"]])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.learned.arrays import TINY, Flags, Floats, Ints, below, floats, shares
-from games.bots.learned.lookahead import leads, look_ahead
+from games.bots.learned.lookahead import Lookahead, leads, look_ahead, stakes
 from games.bots.learned.public import Public, rough_chances
 
 Feature = NDArray[np.floating | np.bool_] | float
@@ -82,6 +82,7 @@ def reading(public: Public) -> Features:
     rank, top, held = public.rank, public.rules.top_rank, public.held
     fresh = floats(public.passed_over == 0) * held
     onward = floats(rank >= public.last_card) * held
+    standing, gain, spoil = stakes(public)
     by_rank: list[Feature] = [
         *_rank(public),
         2 * public.hidden / public.rules.hands - 1,
@@ -101,6 +102,13 @@ def reading(public: Public) -> Features:
         public.discards * (3 / (public.round + 1)),
         public.scores + rank >= public.target,
         np.tanh((public.scores + rank - public.scores.max(0)) * (2 / top)),
+        public.hidden == 1,
+        public.hidden == 2,
+        below(public.hidden) * (2 / public.rules.hands) / rank - 1,
+        np.tanh(below(floats(public.hidden == 1))),
+        2 * gain / (gain.max(0) + TINY) - 1,
+        np.tanh(((held * spoil).sum(1, keepdims=True) - held * spoil) * 3),
+        np.log(standing + 0.01) / 2 + 1,
     ]
     by_seat: list[Feature] = [
         *setting(public),
@@ -162,9 +170,9 @@ def playing(public: Public, seats: Ints, hands: Floats, reads: Floats) -> Featur
     by_rank, by_seat = counting(public, seats, hands)
     others = opponents_of(public.rules.hands)[seats]
     guesses = guess_plays(public, hands, others, reads)
-    ahead = look_ahead(public, seats, others, guesses)
-    scale = 1 / (np.sqrt(ahead.standing * (1 - ahead.standing)) + 0.05)
-    scale *= np.float32(np.sqrt(public.tricks_to_end))
+    unseen = public.hidden - hands
+    ahead = look_ahead(public, seats, others, guesses, unseen)
+    scale = _scale(public, ahead)
     absent = floats(hands == 0) * 100
     points = ahead.chance * public.rank
     expected = guesses.sum(2)
@@ -182,10 +190,35 @@ def playing(public: Public, seats: Ints, hands: Floats, reads: Floats) -> Featur
         below(expected) * (2 / others.shape[1]) - 1,
         4 * shares(reads[0] * public.hidden)[:, seats] - 1,
         public.held[:, seats] - 0.5,
+        3 * ahead.undercut - 1,
+        unseen == 1,
+        2 * np.minimum(expected / (unseen + TINY), 1) - 1,
+        np.maximum(ahead.value - (ahead.value - absent).max(0), -0.5) * 10,
+        _lead_after(public, seats, others),
     ]
     by_seat += [
         (guesses * guesses).sum((0, 2)) * (4 / others.shape[1]) - 1,
         np.tanh((points - absent).max(0)) * 2 - 1,
+    ]
+    return Features(by_rank, by_seat)
+
+
+def keeping(public: Public, seats: Ints, hands: Floats) -> Features:
+    """For choosing what to keep: each card's worth in the next trick, against cards that nobody chose."""
+    by_rank, by_seat = counting(public, seats, hands)
+    others = opponents_of(public.rules.hands)[seats]
+    unseen = np.maximum(public.stock - np.maximum(hands, 1), 0)
+    dealt = shares(public.stock - hands)
+    guesses = np.repeat(dealt[:, :, None], others.shape[1], 2)
+    ahead = look_ahead(public, seats, others, guesses, unseen)
+    scale = _scale(public, ahead)
+    by_rank += [
+        3 * ahead.chance - 1,
+        np.tanh(scale * (ahead.value - (dealt * ahead.value).sum(0))) * 3,
+        np.tanh(scale * ahead.gain / 3) * 2 - 1,
+        np.tanh(scale * ahead.harm) * 2 - 1,
+        np.tanh(3 * scale * ahead.block) * 2,
+        _lead_after(public, seats, others),
     ]
     return Features(by_rank, by_seat)
 
@@ -201,6 +234,18 @@ def guess_plays(public: Public, hands: Floats, others: Ints, reads: Floats) -> F
         read[:, others] * (unseen * case)[:, :, None] for read, case in zip(reads, cases, strict=True)
     )
     return shares(np.asarray(weights))
+
+
+def _scale(public: Public, ahead: Lookahead) -> Floats:
+    """What makes a change in winning chances about as large, early or late and ahead or behind."""
+    spread = np.sqrt(np.maximum(ahead.standing * (1 - ahead.standing), 0)) + 0.05
+    scale: Floats = np.float32(np.sqrt(public.tricks_to_end)) / spread
+    return scale
+
+
+def _lead_after(public: Public, seats: Ints, others: Ints) -> Floats:
+    lead = public.scores[seats] + public.rank - public.scores[others].max(1)
+    return np.tanh(lead * (2 / public.rules.top_rank))
 
 
 def _rank(public: Public) -> list[Feature]:

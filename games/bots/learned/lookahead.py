@@ -1,12 +1,13 @@
-"""A search one trick deep: what each card does to a seat's chance of winning the game."""
+"""A search one trick deep, and two at the end: what each card does to a seat's chance of winning the game."""
 
-from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from games.bots.learned.arrays import TINY, Floats, Ints, above, below, shares
+from games.bots.learned.arrays import TINY, Floats, Ints, above, below
+from games.bots.learned.endgame import LAST_TRICKS, outcomes
 from games.bots.learned.public import Public
+from games.bots.learned.trick import counted_chances
 
 _DUMMY = -1e4  # Its log-odds: it never wins.
 
@@ -15,6 +16,7 @@ class Lookahead(NamedTuple):
     """Each is shaped (rank, seat, game), but for `standing`, which has no rank."""
 
     chance: Floats  # That the card takes the trick.
+    undercut: Floats  # That an opponent takes it with a lower card.
     gain: Floats  # In winning chances, if it does.
     harm: Floats  # In winning chances, if an opponent takes the trick with this rank.
     block: Floats  # The harm that the card prevents by matching an opponent's.
@@ -37,6 +39,10 @@ def leads(public: Public, tricks: int) -> tuple[Floats, Floats]:
 def stakes(public: Public) -> tuple[Floats, Floats, Floats]:
     """By points alone: each hand's winning chances if nobody takes this trick, what it gains by
     taking it with each rank, and the fraction of their chances that the others then lose."""
+    if public.tricks_to_end <= LAST_TRICKS:
+        standing, after = outcomes(public)
+        gain = np.einsum("hrhg->rhg", after) - standing
+        return standing, gain, gain / (1 + TINY - standing)
     odds, point = leads(public, public.tricks_to_end - 1)
     now = np.exp(np.maximum(odds, -25))
     won = np.exp(np.clip(odds + public.rank * point, -25, 25))
@@ -46,44 +52,23 @@ def stakes(public: Public) -> tuple[Floats, Floats, Floats]:
     return now / total, won / total_after - now / total, 1 - total / total_after
 
 
-def exact_chances(odds: Floats, opponents: int) -> Floats:
-    """Each rank's chance to take a trick when all opponents draw from `odds`."""
-    higher, lower = _powers(above(odds), opponents), _powers(odds, opponents)
-    chances = higher[opponents]
-    # ways[n]: the chance that n given opponents play lower, with no unique card among them.
-    ways: dict[int, Floats] = {}
-    for n in range(2, opponents + 1):
-        here = lower[n]
-        for k in range(2, n - 1):
-            here = here + comb(n, k) * ways[n - k] * lower[k]
-        ways[n] = below(here)
-        chances = chances + comb(opponents, n) * ways[n] * higher[opponents - n]
-    return chances
-
-
-def look_ahead(public: Public, seats: Ints, others: Ints, guesses: Floats) -> Lookahead:
+def look_ahead(public: Public, seats: Ints, others: Ints, guesses: Floats, unseen: Floats) -> Lookahead:
     """`guesses` is shaped (rank, seat, opponent, game): how each seat expects the others to play."""
-    opponents = others.shape[1]
-    standing, gain, spoil = stakes(public)
-    standing, gain = standing[seats], gain[:, seats]
+    if public.tricks_to_end <= LAST_TRICKS:
+        standing, after = outcomes(public)
+        change = np.moveaxis(after, 1, 0) - standing[:, None]
+        gain, lost = change[:, seats, seats], -change[:, seats[:, None], others]
+    else:
+        standing, gain, spoil = stakes(public)
+        gain, lost = gain[:, seats], spoil[:, others] * standing[seats, None]
     expected = guesses.sum(2)
-    spoiled = (guesses * spoil[:, others]).sum(2)
-    harm = standing * spoiled / (expected + TINY)
+    harm = (guesses * lost).sum(2) / (expected + TINY)
 
-    mean = shares(expected)
-    chance = exact_chances(mean, opponents)
-    theirs = expected * exact_chances(mean, opponents - 1)
+    chance, theirs = counted_chances(expected, unseen, others.shape[1])
     block = theirs * harm
     # What is left is a card that is matched: a higher one wins, or the trick is neutral.
-    matched = np.maximum(1 - chance - below(theirs), 0)
+    undercut = below(theirs)
+    matched = np.maximum(1 - chance - undercut, 0)
     later = above(block) / (above(theirs) + 0.25 * (1 - theirs.sum(0)) + 1e-3)
     value = chance * gain - below(block) - matched * later
-    return Lookahead(chance, gain, harm, block, value, standing)
-
-
-def _powers(values: Floats, highest: int) -> list[Floats]:
-    values = values * (values > 1e-4)  # Subnormal floats are very slow.
-    powers = [np.ones_like(values), values]
-    while len(powers) <= highest:
-        powers.append(powers[-1] * values)
-    return powers
+    return Lookahead(chance, undercut, gain, harm, block, value, standing[seats])

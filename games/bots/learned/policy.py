@@ -45,7 +45,7 @@ class Policy:
         return run(self.networks["play"], features.playing(public, seats, hands, reads), wanted)
 
     def keep(self, public: Public, seats: Ints, hands: Floats, wanted: Flags) -> Pass:
-        return run(self.networks["keep"], features.counting(public, seats, hands), wanted)
+        return run(self.networks["keep"], features.keeping(public, seats, hands), wanted)
 
     def card_chances(self, public: Public, seats: Ints, hands: Floats) -> Floats:
         """The chance of playing each rank, shaped like `hands`."""
