@@ -1,16 +1,17 @@
 """What each choice is worth to a seat, from its view alone.
 
-The other hands are guessed many times over, and move as `strong` would. Every choice meets the same guesses
-and the same moves, so the gap between two choices is much surer than either's value.
+The other hands are guessed many times over. Half the time they move as `strong` would, and half the time as
+their players have been playing. Every choice meets the same guesses and the same moves, so the gap between
+two choices is much surer than either's value.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from coach.estimate.opponents import draw_moves, guess_deals, move_odds
+from coach.estimate.opponents import draw_moves, guess_deals, move_odds, odds_as_read
 from coach.estimate.position import Positions
 from coach.estimate.value import win_chances
 from games.bots.learned.arrays import Floats, count
@@ -20,7 +21,7 @@ from games.engine import Move, View
 
 # A gap's noise: the sampling's error, plus the networks' own, which benchmarks/coach.py measures.
 _STANDARD_ERRORS, _MODEL_ERROR = 2.5, 0.025
-_DRAWS = 3  # Sets of moves from each guessed deal, which cost far less than another deal.
+_DRAWS = 2  # Sets of moves from each guessed deal and way of playing. They cost far less than another deal.
 _MOST_KEEPS = 16
 _QUICK_HANDS = 800
 _CHUNK = 1600  # Hands that `strong` looks at in one go.
@@ -33,6 +34,7 @@ class Choice(NamedTuple):
     strong: float  # How often `strong` makes it.
     play: float = 0  # Its value less that of `strong`'s mix of choices.
     play_error: float = 0  # The sampling's standard error in that.
+    disputed: float = 0  # The part of its noise that comes from not knowing how the others play.
 
 
 def weigh(
@@ -58,22 +60,26 @@ def weigh(
 
     weighed = []
     for number, view in enumerate(views):
-        seat, samples = view["seat"], np.repeat(np.arange(deals) + number * deals, _DRAWS)
+        seat, own_deals = view["seat"], np.arange(deals) + number * deals
+        as_strong = as_read = odds.take(own_deals, -1)
         if public.tricks_left:
-            options: dict[Move, float] = {
-                card: float(odds[card - 1, seat, samples[0]]) for card in view["hand"]
-            }
+            options: dict[Move, float] = {card: float(as_strong[card - 1, seat, 0]) for card in view["hand"]}
+            as_read = odds_as_read(public, seat, hands.take(own_deals, -1), as_strong)
         else:
             options = _keeps(view, (made or {}).get(seat))
-        moves = draw_moves(public, odds.take(samples, -1), rng)
-        chances = _try(list(options), seat, guessed.take(samples), moves, out)
-        weighed.append(_rank(options, chances.reshape(len(options), deals, _DRAWS).mean(2)))
+        moves = draw_moves(public, np.concatenate([as_strong, as_read] * _DRAWS, -1), rng)
+        chances = _try(list(options), seat, guessed.take(np.tile(own_deals, 2 * _DRAWS)), moves, out)
+        weighed.append(_rank(options, chances.reshape(len(options), _DRAWS, 2, deals).mean(1)))
     return weighed
 
 
 def weigh_quickly(view: View) -> list[Choice]:
     """For a hint. A web process does the work, so it must be little at any table size."""
     return weigh([view], _QUICK_HANDS // view["rules"]["players"])[0]
+
+
+def ranked(choices: Iterable[Choice]) -> list[Choice]:
+    return sorted(choices, key=lambda choice: (choice.value, choice.strong), reverse=True)
 
 
 def _keeps(view: View, made: Move | None) -> dict[Move, float]:
@@ -92,15 +98,18 @@ def _try(options: list[Move], seat: int, positions: Positions, moves: Floats, ou
     return chances
 
 
-def _rank(options: Mapping[Move, float], chances: Floats) -> list[Choice]:
-    """`chances` has a row for each option and a column for each deal."""
+def _rank(options: Mapping[Move, float], by_way: Floats) -> list[Choice]:
+    """`by_way` is shaped (option, way of playing, deal)."""
+    chances, against_strong = by_way.mean(1), by_way[:, 0].mean(1)
     values, strong = chances.mean(1), np.array(list(options.values()))
-    noise = _STANDARD_ERRORS * _error(chances - chances[values.argmax()]) + _MODEL_ERROR
+    best = values.argmax()
+    # With this in its noise, a choice is known to be worse only if it is so against both ways of playing.
+    disputed = np.abs(values - values[best] - (against_strong - against_strong[best]))
+    noise = _STANDARD_ERRORS * _error(chances - chances[best]) + _MODEL_ERROR + disputed
     # Against the mix and not the best estimate, which is the best partly by a fluke of the sampling.
     play = chances - strong @ chances / strong.sum()
-    figures = np.array([values, noise, strong, play.mean(1), _error(play)]).T.tolist()
-    choices = [Choice(move, *row) for move, row in zip(options, figures, strict=True)]
-    return sorted(choices, key=lambda choice: (choice.value, choice.strong), reverse=True)
+    figures = np.array([values, noise, strong, play.mean(1), _error(play), disputed]).T.tolist()
+    return ranked(Choice(move, *row) for move, row in zip(options, figures, strict=True))
 
 
 def _error(samples: Floats) -> Floats:

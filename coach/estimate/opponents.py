@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from games.bots.learned.arrays import Floats, Ints, draw, floats
-from games.bots.learned.policy import within_limit
+from games.bots.learned.arrays import Floats, Ints, draw, floats, shares
+from games.bots.learned.features import guess_plays, opponents_of
+from games.bots.learned.policy import weights_of, within_limit
 from games.bots.learned.public import Public
 from games.bots.strong import shipped_policy
+
+_ANY_CARD, _FITTINGS = 0.3, 6
 
 
 def guess_deals(public: Public, seats: Ints, own: Floats, rng: np.random.Generator) -> Floats:
@@ -42,6 +45,23 @@ def move_odds(public: Public, hands: Floats) -> Floats:
     odds = np.zeros((public.size, *hands.shape), np.float32)
     odds[: len(wanted), :, :players] = wanted
     return odds
+
+
+def odds_as_read(public: Public, seat: int, hands: Floats, odds: Floats) -> Floats:
+    """How the others would play from each of a seat's guessed deals, going by their play so far.
+
+    `strong`'s `odds` are loosened, and then tilted until their mean is its forecast of each player.
+    """
+    others = opponents_of(public.rules.hands)[[seat]]
+    reads = weights_of(shipped_policy().read(public))
+    forecast = guess_plays(public, hands[:, [seat], :1], others, reads)[:, 0]
+    theirs = (1 - _ANY_CARD) * odds[:, others[0]] + _ANY_CARD * shares(hands[:, others[0]])
+    for _ in range(_FITTINGS):
+        theirs = shares(theirs * (forecast + 1e-3) / (theirs.mean(2, keepdims=True) + 1e-3))
+    tilted = odds.copy()
+    tilted[:, others[0]] = theirs
+    tilted[:, public.rules.players :] = odds[:, public.rules.players :]  # The dummy has no habits.
+    return tilted
 
 
 def draw_moves(public: Public, odds: Floats, rng: np.random.Generator) -> Floats:

@@ -6,6 +6,7 @@ from math import hypot
 from typing import Any
 
 from coach.estimate.choices import Choice, weigh
+from coach.estimate.playouts import settled
 from coach.estimate.position import Positions
 from coach.estimate.value import win_chances
 from games.bots.learned.arrays import count
@@ -19,6 +20,7 @@ _SECONDS, _HEAD_START = (
 )  # A review that falls behind this pace samples less, and its noise grows to match.
 _WORK = 20_000_000  # Cards scored for each set of moves, in a game that goes the distance.
 _FEWEST_DEALS, _MOST_DEALS = 12, 300
+_PLAYOUTS_A_DEAL = 3
 _NO_GAP = 0.0005  # It would be shown as 0.0%.
 _TURNING_POINTS, _LEAST_SWING = 3, 0.08
 
@@ -73,7 +75,7 @@ def _turn(game: Game, moves: Sequence[Move], forfeits: dict[int, int], deals: in
     decisions = []
     for view, choices in zip(deciding, weighed, strict=True):
         seat = view["seat"]
-        decision = _decision(moves[seat], choices)
+        decision = _decision(moves[seat], settled(view, choices, moves[seat], deals * _PLAYOUTS_A_DEAL, out))
         luck = _rounded(after[seat] - before[seat] - decision["play"])
         decisions.append({"seat": seat, **decision, "luck": luck})
     return {"turn": game.turn, "before": before, "after": after, "decisions": decisions}

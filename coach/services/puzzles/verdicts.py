@@ -39,17 +39,18 @@ def judge(
 ) -> Verdict:
     """`choices` are best first. One without a `noise`, as in a puzzle, is known to be worse than the best.
 
-    `marked` is a mistake whatever its figures say, and the seats that are `out` have forfeited.
+    `marked` is a mistake, as is any move worth no more. The seats that are `out` have forfeited.
     """
     by_move = {parse_move(choice["move"]): choice for choice in choices}
     values = {each: choice["value"] for each, choice in by_move.items()}
     best = next(iter(values))
+    beaten = -1 if marked is None else values[marked]
     kind: _Kind
     if move == best:
         kind = "best"
     elif move not in values:
         kind = "unweighed"
-    elif move != marked and values[best] - values[move] <= by_move[move].get("noise", 0):
+    elif values[move] > beaten and values[best] - values[move] <= by_move[move].get("noise", 0):
         kind = "fine"
     else:
         kind = "mistake"

@@ -62,7 +62,9 @@ export function standing(choice, decision) {
   const gap = verdict ? decision.gap : best.value - choice.value;
   if (verdict ? verdict === "mistake" : gap > choice.noise) return String(winsLost(gap));
   if (verdict === "best" || choice === best) return gettext("Best");
-  return gap < CLOSE ? pgettext("to the best choice", "Close") : gettext("Unclear");
+  // Only the move that was made is played out, so a worse one may be in doubt. It is not close, though.
+  const close = decision.verdict === "mistake" ? Math.min(CLOSE, decision.gap) : CLOSE;
+  return gap < close ? pgettext("to the best choice", "Close") : gettext("Unclear");
 }
 
 /**

@@ -4,7 +4,8 @@ from django.utils import timezone
 
 from coach.models import Analysis
 from coach.pages.board import board
-from games.engine import Rules, make_record, replay, view
+from coach.services.puzzles.verdicts import judge
+from games.engine import Game, Rules, make_record, replay, view
 from games.services.records import record_of
 from tests import factories as make
 from tests.accounts.helpers import browser, refusal
@@ -53,6 +54,14 @@ def test_only_its_maker_tries_a_mistake_again_and_any_move_that_is_none_will_do(
     stranger = browser(make.user())
     assert [stranger.get(page + query).status_code for query in ("", f"?key={table.key}")] == [404, 403]
     assert Client().get(page).status_code == 302
+
+
+def test_a_move_worth_less_than_the_mistake_does_not_mend_it():
+    seen = view(Game.start(Rules.standard(4), "ab" * 32)._replace(hands=((1, 2, 3, 4, 5, 6, 7),) * 4), 0)
+    values = {1: 0.3, 2: 0.295, 3: 0.285, 4: 0.28}
+    choices = [{"move": {"card": card}, "value": value, "noise": 0.03} for card, value in values.items()]
+    kinds = [judge(seen, choices, card, marked=3).kind for card in values]
+    assert kinds == ["best", "fine", "mistake", "mistake"]
 
 
 @pytest.mark.parametrize("players", [2, 4, 10])
