@@ -20,7 +20,7 @@ class MoveVerdictSerializer(s.Serializer[Any]):
     move = OwnMoveSerializer()
     solved = s.BooleanField()
     verdict = s.CharField(
-        help_text="best or mistake. In a second try also fine, or unweighed for a rare keep."
+        help_text="best or mistake. In a second try also fine, unclear, or unweighed for a rare keep."
     )
     reason = s.CharField(help_text="For the player.")
     choices = ValuedMoveSerializer(many=True, help_text="Best first.")

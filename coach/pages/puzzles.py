@@ -105,9 +105,12 @@ def retry(request: HttpRequest, id: str, turn: int, seat: int) -> HttpResponse:
 def _screen(view: View, names: list[str] | None, verdict: Verdict | None) -> dict[str, Any]:
     if verdict is None:
         return board(view, names)
+    percents = {move: 100 * value for move, value in verdict.values.items()}
+    # A small mistake must not show the same figure as the move that is said to be better.
+    tied = verdict.kind == "mistake" and round(percents[verdict.move]) == round(max(percents.values()))
     choices = [
-        {"cards": _cards(move), "chance": round(100 * value), "own": move == verdict.move}
-        for move, value in verdict.values.items()
+        {"cards": _cards(move), "chance": round(percent, 1 if tied else None), "own": move == verdict.move}
+        for move, percent in percents.items()
     ]
     return {**board(view, names, verdict.move), "verdict": verdict, "choices": choices}
 

@@ -41,4 +41,5 @@ def _advice(seen: View, choices: list[Choice]) -> str:
     advice = why(seen, None, best.move)
     if best.value - others[0].value > others[0].noise:
         return advice
-    return advice + " " + _("Another choice is about as good.")
+    # No more than "may": the review plays a move out, and can find a gap that is within this noise.
+    return advice + " " + _("Another choice may be as good.")

@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from coach.estimate.choices import Choice
+from coach.services import hints
 from coach.services.hints import hint
 from games.models import Table
 from games.services import house, play
@@ -31,6 +33,17 @@ def test_a_whole_game_can_be_played_on_hints():
         house.move_bots(table.id)
     assert kinds == {"card", "keep"}
     assert (answer.status_code, load_table(table.id).table.status) == (409, "finished")
+
+
+@pytest.mark.parametrize(("noise", "ending"), [(0.1, "Another choice may be as good."), (0.03, None)])
+def test_a_choice_within_the_noise_is_not_promised_to_be_as_good(monkeypatch, noise, ending):
+    def weighed(seen):
+        return [Choice(seen["hand"][0], 0.5, 0, 0.5), Choice(seen["hand"][-1], 0.41, noise, 0.5)]
+
+    monkeypatch.setattr(hints, "weigh_quickly", weighed)
+    table = make.table(1, bots=["easy"], rated=False)
+    detail = ask(table, table.creator).json()["detail"]
+    assert detail.endswith(ending) if ending else "Another choice" not in detail
 
 
 def test_no_other_running_game_offers_one():

@@ -153,8 +153,12 @@ def test_a_game_goes_on_without_sockets_on_a_device_with_a_wrong_clock(site, ope
     move_by_touch(page, 1)
 
     hand_for(page, 2)
+    usual = page.viewport_size
+    page.set_viewport_size({"width": 360, "height": 600})
     page.get_by_role("button", name="Hint").tap()
     expect(page.locator(".hand-card[aria-pressed=true]")).to_have_count(1)
+    expect(page.locator("#advice")).to_be_in_viewport(ratio=0.98)
+    page.set_viewport_size(usual)
 
     site.sql(
         "UPDATE games_livegame SET clock_starts_at = now() - interval '601 s', due_at = now()"

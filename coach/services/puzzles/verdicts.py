@@ -10,7 +10,9 @@ from coach.services.why import why
 from games.engine import Move, View, parse_move
 from punkbase.errors import Invalid
 
-_Kind = Literal["best", "fine", "mistake", "unweighed"]
+_Kind = Literal["best", "fine", "unclear", "mistake", "unweighed"]
+# A move that is further behind is not close to the best. The review has the same bound, in verdicts.js.
+_CLOSE = 0.05
 
 
 class Verdict(NamedTuple):
@@ -39,19 +41,20 @@ def judge(
 ) -> Verdict:
     """`choices` are best first. One without a `noise`, as in a puzzle, is known to be worse than the best.
 
-    `marked` is a mistake, as is any move worth no more. The seats that are `out` have forfeited.
+    `marked` is a mistake. Only it was played out, so another that looks no better may still be in doubt.
+    The seats that are `out` have forfeited.
     """
     by_move = {parse_move(choice["move"]): choice for choice in choices}
     values = {each: choice["value"] for each, choice in by_move.items()}
     best = next(iter(values))
-    beaten = -1 if marked is None else values[marked]
+    close = _CLOSE if marked is None else min(_CLOSE, values[best] - values[marked])
     kind: _Kind
     if move == best:
         kind = "best"
     elif move not in values:
         kind = "unweighed"
-    elif values[move] > beaten and values[best] - values[move] <= by_move[move].get("noise", 0):
-        kind = "fine"
-    else:
+    elif move == marked or values[best] - values[move] > by_move[move].get("noise", 0):
         kind = "mistake"
+    else:
+        kind = "fine" if values[best] - values[move] < close else "unclear"
     return Verdict(move, kind, why(view, move if kind == "mistake" else None, best, out), values)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 from django.utils import timezone
@@ -11,12 +13,12 @@ from tests import factories as make
 from tests.accounts.helpers import browser, refusal
 
 
-def analysed(table, seat):
+def analysed(table, seat, worth=0.3):
     """Marks the seat's first move. Gives a best card, one within the noise, and the card that was played."""
     game, moves = replay(record_of(table))[0]
     made = moves[seat]
     best, close, *_rest = sorted(set(game.hands[seat]) - {made})
-    values = {best: 0.5, close: 0.48, made: 0.3}
+    values = {best: 0.5, close: 0.48, made: worth}
     choices = [{"move": {"card": card}, "value": value, "noise": 0.04} for card, value in values.items()]
     decision = {"seat": seat, "move": {"card": made}, "verdict": "mistake", "choices": choices}
     turns = [{"turn": 1, "decisions": [decision]}, {"turn": 2, "decisions": [decision | {"verdict": "fine"}]}]
@@ -61,7 +63,28 @@ def test_a_move_worth_less_than_the_mistake_does_not_mend_it():
     values = {1: 0.3, 2: 0.295, 3: 0.285, 4: 0.28}
     choices = [{"move": {"card": card}, "value": value, "noise": 0.03} for card, value in values.items()]
     kinds = [judge(seen, choices, card, marked=3).kind for card in values]
-    assert kinds == ["best", "fine", "mistake", "mistake"]
+    assert kinds == ["best", "fine", "mistake", "unclear"]
+
+
+def test_a_second_try_is_judged_as_the_review_lists_it():
+    seen = view(Game.start(Rules.standard(4), "ab" * 32)._replace(hands=((1, 2, 3, 4, 5, 6, 7),) * 4), 0)
+    figures = {1: (0.5, 0.03), 2: (0.46, 0.1), 3: (0.455, 0.03), 4: (0.43, 0.1), 5: (0.3, 0.02)}
+    choices = [{"move": {"card": card}, "value": v, "noise": noise} for card, (v, noise) in figures.items()]
+    told = [judge(seen, choices, card, marked=5) for card in figures]
+    assert [each.kind for each in told] == ["best", "fine", "mistake", "unclear", "mistake"]
+    assert [each.solved for each in told] == [True, True, False, False, False]
+
+
+@pytest.mark.django_db
+def test_a_small_mistake_never_shows_the_figure_of_the_better_move():
+    table = make.finished_table(4)
+    seat = next(at for at, hand in enumerate(replay(record_of(table))[0][0].hands) if len(set(hand)) > 2)
+    _best, other, made = analysed(table, seat, worth=0.497)
+    client, page = browser(make.seated(table)[seat]), f"/coach/retry/{table.id}/1/{seat}/"
+    shown = client.get(page, {"phase": "play", "card": made}).text
+    assert re.findall(r'"number">([\d.]+)%', shown) == ["50.0", "48.0", "49.7"]
+    shown = client.get(page, {"phase": "play", "card": other}).text
+    assert "Hard to say" in shown and re.findall(r'"number">([\d.]+)%', shown) == ["50", "48", "50"]
 
 
 @pytest.mark.parametrize("players", [2, 4, 10])

@@ -190,6 +190,8 @@ export class Stage {
     this.hand.suggest(move);
     this.#remark = { turn, text: detail };
     this.#drawDock(this.feed.table);
+    // On a short phone the reason ends below the screen.
+    part("advice").scrollIntoView({ block: "nearest" });
     announce(detail);
   }
 }
