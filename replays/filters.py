@@ -1,5 +1,6 @@
 """The filters as people type them, for the page and the API alike."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -59,6 +60,9 @@ class FilterForm(forms.Form):
     )
     since = _DayField(label=_("First day"), required=False)
     until = _DayField(label=_("Last day"), required=False)
+    bots_only: forms.Field = forms.TypedChoiceField(
+        required=False, choices={"true": "true", "false": "false"}, coerce="true".__eq__, empty_value=None
+    )
 
     def clean_player(self) -> User | None:
         name = self.cleaned_data["player"]
@@ -104,11 +108,26 @@ class FilterForm(forms.Form):
             tournament=data["tournament"],
             since=data["since"] and _midnight(data["since"]),
             until=data["until"] and _midnight(data["until"] + timedelta(days=1)),
+            bots_only=data["bots_only"],
         )
 
     def query(self, **more: object) -> str:
         """The filters that are set, as a query string."""
         return urlencode({name: self.data[name] for name in self.fields if self.data.get(name)} | more)
+
+
+class PageFilterForm(FilterForm):
+    """Bots' tournament games would bury people's, so a page shows them only to whoever looks for them."""
+
+    bots_only = forms.BooleanField(
+        label=_("Only bots' tournament games"), required=False, widget=forms.CheckboxInput({"value": "true"})
+    )
+
+    def filters(self) -> Filters:
+        filters = super().filters()
+        if not filters.bots_only and (filters.player or filters.tournament):
+            return replace(filters, bots_only=None)
+        return filters
 
 
 def _named(name: str) -> User | None:

@@ -66,6 +66,8 @@ class Table(models.Model):
     event = models.CharField(_("tournament"), max_length=16, blank=True)
     event_name = models.CharField(max_length=200, blank=True)
     event_name_sr = models.CharField(max_length=200, blank=True)
+    # A tournament's table at which no person sat down. They come by the thousand, so are listed apart.
+    bots_only = models.BooleanField(default=False, db_default=False, editable=False)
     rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
 
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
@@ -98,6 +100,9 @@ class Table(models.Model):
             ),
             models.Index(fields=["expires_at"], name="table_expiring", condition=Q(status="waiting")),
             models.Index(fields=["-finished_at", "-id"], name="table_replays", condition=_PUBLIC_FINISHED),
+            models.Index(
+                fields=["bots_only", "-finished_at", "-id"], name="table_by_kind", condition=_PUBLIC_FINISHED
+            ),
             models.Index(fields=["variant", "-finished_at", "-id"], name="table_by_variant"),
             models.Index(
                 fields=["players", "-finished_at", "-id"], name="table_by_size", condition=_PUBLIC_FINISHED

@@ -85,6 +85,7 @@ def start_table_with(
         audience=audience,
     )
     seats = new_seats(table, players)
+    table.bots_only = bool(event) and all(seat.kind in (Seat.Kind.BOT, Seat.Kind.HOUSE) for seat in seats)
     start(table, seats, arrival_seconds, owner)
     return table, seats
 

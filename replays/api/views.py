@@ -25,6 +25,9 @@ _FILTERS = [
     OpenApiParameter("tournament", str, description="A tournament's id."),
     OpenApiParameter("since", date, description="The first day."),
     OpenApiParameter("until", date, description="The last day."),
+    OpenApiParameter(
+        "bots_only", bool, description="Only tournament games with no person, or with false only the rest."
+    ),
 ]
 
 # For the schema of every list's cards.

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.names import name_key
 from games.services.start import HOUSE_BOT_NAMES
-from replays.filters import FilterForm
+from replays.filters import PageFilterForm
 from replays.services import card_sheet, search
 from replays.services.download import download
 
@@ -17,7 +17,7 @@ _PAGE_SIZE = 20
 
 @require_safe
 def browse(request: HttpRequest) -> HttpResponse:
-    form = FilterForm(_wanted(request))
+    form = PageFilterForm(_wanted(request))
     context: dict[str, object] = {
         "form": form,
         "query": form.query(),
@@ -35,6 +35,7 @@ def browse(request: HttpRequest) -> HttpResponse:
         ],
         "player": form.cleaned_data["player"],
         "marked": filters.player or request.user.pk,
+        "without_bots": filters.bots_only is False,
         "paged": before or after,
         "previous_url": page.newer and f"?{form.query(after=page.newer)}",
         "next_url": page.older and f"?{form.query(before=page.older)}",
@@ -61,7 +62,7 @@ def download_games(request: HttpRequest) -> HttpResponseBase:
     wanted["player"] = wanted.get("player", "").strip() or request.user.get_username()
     if not wanted["player"]:
         return redirect_to_login(request.get_full_path())
-    form = FilterForm(wanted)
+    form = PageFilterForm(wanted)
     filters = form.filters()
     return download(request, form.cleaned_data["player"].username, filters)
 
@@ -69,5 +70,5 @@ def download_games(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def download_cards(request: HttpRequest) -> HttpResponseBase:
     """The cards of the games that `browse` lists."""
-    form = FilterForm(_wanted(request))
+    form = PageFilterForm(_wanted(request))
     return card_sheet.of_replays(request, form.filters(), form.cleaned_data["player"])

@@ -33,6 +33,7 @@ class Filters:
     tournament: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    bots_only: bool | None = None
 
 
 class Cursor(NamedTuple):
@@ -122,7 +123,12 @@ def _seats(user: int, filters: Filters) -> QuerySet[Any]:
 
 
 def _on_table(filters: Filters) -> dict[str, Any]:
-    wanted = {"variant": filters.variant, "players": filters.size, "event": filters.tournament}
+    wanted = {
+        "variant": filters.variant,
+        "players": filters.size,
+        "event": filters.tournament,
+        "bots_only": filters.bots_only,
+    }
     return {field: value for field, value in wanted.items() if value is not None}
 
 

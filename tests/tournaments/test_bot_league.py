@@ -142,6 +142,33 @@ def test_its_tables_come_after_peoples_in_the_lobby(event, worker):
     assert lists.tables_to_watch() == [theirs, bots]
 
 
+def test_its_games_are_listed_apart_from_peoples_but_the_api_has_both(event, worker, client):
+    [theirs] = ev.playing(ev.begin(ev.event(2, table_size=2), worker))
+    entries.join(event.id, (alone := bot()))
+    [bots] = ev.playing(ev.begin(event, worker))
+    for table in theirs, bots:
+        make.finish(table)
+
+    def listed(path):
+        answer = client.get(path)
+        text = b"".join(answer.streaming_content).decode() if answer.streaming else answer.text
+        return [table for table in (theirs, bots) if table.id in text]
+
+    for path in "/replays/", "/replays/cards.csv":
+        assert listed(path) == listed(f"{path}?variant=standard") == [theirs]
+        for query in "bots_only=true", f"player={alone.username}", f"tournament={event.id}":
+            assert listed(f"{path}?{query}") == [bots]
+    assert 'href="/replays/?bots_only=true"' in client.get("/replays/").text
+    for path in "/api/v1/replays/", "/api/v1/replays/cards/":
+        assert listed(path) == [theirs, bots]
+        assert (listed(f"{path}?bots_only=false"), listed(f"{path}?bots_only=true")) == ([theirs], [bots])
+        assert client.get(f"{path}?bots_only=perhaps").status_code == 400
+
+    Table.objects.update(bots_only=False)
+    importlib.import_module("games.migrations.0008_table_bots_only").mark_tables(apps, None)
+    assert list(Table.objects.filter(bots_only=True)) == [bots]
+
+
 def test_an_event_that_people_joined_does_not_become_one_for_bots(league):
     Schedule.objects.update(bots_only=False)
     schedules.sweep()

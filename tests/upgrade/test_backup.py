@@ -74,6 +74,15 @@ def test_a_schedule_goes_on_and_repeats_no_event():
     assert list(starts.all()) == [*before, before[-1] + timedelta(weeks=1)]
 
 
+def test_the_site_gains_one_league_that_a_bot_can_enter():
+    league = Schedule.objects.get(bots_only=True)
+    schedules.sweep()
+    event = league.occurrences.earliest("starts_at")
+    bot = make.user(kind="bot", owner=make.user())
+    assert make.api(bot).post(f"/api/v1/tournaments/{event.id}/join/").status_code == 200
+    assert list(Schedule.objects.filter(occurrences__bots_only=True).distinct()) == [league]
+
+
 def test_a_running_game_is_the_same_in_todays_format():
     assert LiveGame.objects.count() == 6
     for live in LiveGame.objects.all():
