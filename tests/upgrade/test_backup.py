@@ -76,10 +76,12 @@ def test_a_schedule_goes_on_and_repeats_no_event():
 
 def test_the_site_gains_one_league_that_a_bot_can_enter():
     league = Schedule.objects.get(bots_only=True)
-    schedules.sweep()
-    event = league.occurrences.earliest("starts_at")
     bot = make.user(kind="bot", owner=make.user())
-    assert make.api(bot).post(f"/api/v1/tournaments/{event.id}/join/").status_code == 200
+    # It is due from its migration, which ran a little after the backup's instant.
+    with time_machine.travel(league.due_at):
+        schedules.sweep()
+        event = league.occurrences.earliest("starts_at")
+        assert make.api(bot).post(f"/api/v1/tournaments/{event.id}/join/").status_code == 200
     assert list(Schedule.objects.filter(occurrences__bots_only=True).distinct()) == [league]
 
 
