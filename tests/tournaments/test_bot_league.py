@@ -56,7 +56,7 @@ def test_there_is_always_one_to_enter_and_empty_ones_leave_nothing(league):
     assert not Table.objects.exists()
 
 
-def test_one_bot_finds_it_by_the_api_and_plays_it_out_with_the_house_bots(event, worker):
+def test_one_bot_finds_it_by_the_api_and_plays_it_out_with_the_house_bots(event, worker, client):
     alone, other = bot(), ev.event()
     api = make.api(alone)
     found = api.get("/api/v1/tournaments/?bots_only=true&status=scheduled").json()["results"][0]
@@ -69,6 +69,7 @@ def test_one_bot_finds_it_by_the_api_and_plays_it_out_with_the_house_bots(event,
     assert api.post(f"/api/v1/tournaments/{event.id}/join/").status_code == 200
     assert ev.run_to_end(event, worker).status == "finished"
     assert alone.ratings.get(ladder="bots").games == ev.entry_of(event, alone).games == 5
+    assert 'href="/tournaments/bots/">Find the next' in client.get(event.get_absolute_url()).text
 
 
 def test_a_bot_alone_in_the_hourly_event_plays_it(worker, client):
