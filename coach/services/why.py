@@ -8,7 +8,7 @@ from collections.abc import Collection
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from coach.reasons import Reason, reason
+from coach.reasons import Kind, Reason, reason
 from coach.services import fact_words
 from coach.services.card_words import direct_object, listed
 from games.engine import Move, View
@@ -22,11 +22,21 @@ def why(view: View, move: Move | None, better: Move, out: Collection[int] = ()) 
 def worded(found: Reason, *, instead: bool = True) -> str:
     opening, keeping = advice(found.better, instead), not isinstance(found.better, int)
     merit, flaw = (fact and fact_words.clause(fact, keeping) for fact in (found.merit, found.flaw))
+    if merit and flaw and _is_discard(found):
+        return f"{opening}: {flaw}. {capfirst(merit)}."
     if merit and flaw:
         return f"{opening}: {merit}. {capfirst(flaw)}."
     if merit or flaw:
         return f"{opening}: {merit or flaw}."
     return f"{opening}. " + _("No single fact in the cards decides it, but small edges add up.")
+
+
+def _is_discard(found: Reason) -> bool:
+    """Whether the merit is only a new card's, which makes sense once the card to give up has been named."""
+    if not (found.merit and found.flaw):
+        return False
+    counted = found.flaw.kind in (Kind.UNDERCUT, Kind.CLASH, Kind.LIKELY_CLASH)
+    return counted and found.merit.kind is Kind.TAKES and found.merit.card is None
 
 
 def advice(better: Move, instead: bool = True) -> str:

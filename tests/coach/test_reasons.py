@@ -244,3 +244,11 @@ def test_the_words_decline_and_count():
             "puta od 10. Ostali mogu da imaju dva keca, pa se kec najčešće sudara i nosi štih "
             "otprilike 1 put od 10."
         )
+
+
+def test_the_card_to_discard_is_named_before_the_new_one():
+    found = Reason((2,), Fact(Kind.TAKES, None, chance=0.1), Fact(Kind.UNDERCUT, 6, 16))
+    assert worded(found) == (
+        "Better to keep the 2: with 16 lower cards in the game, the 6 takes the trick very rarely. "
+        "A new card takes the next trick about 1 time in 10."
+    )
