@@ -42,7 +42,7 @@ def grounds(
                 _WIN * (good.wins - bad.wins), _winner(seen, good), short or (flaw if likelier else None)
             )
     if seen.rival_needs and above(bad.rival_wins, good.rival_wins):
-        block = Fact(_block(tricks, good, bad), good.card, seen.rival_needs)
+        block = Fact(_block(tricks, good, bad), good.card, seen.rival_needs, last=seen.last_trick)
         lets = Fact(Kind.LETS_WIN, bad.card, chance=rough(bad.rival_wins), other=rough(good.rival_wins))
         yield Ground(_BLOCK * (bad.rival_wins - good.rival_wins), block, lets)
     if seen.last_trick:

@@ -60,6 +60,7 @@ class Fact(NamedTuple):
     chance: float = 0
     other: float = 0
     points: float = 0
+    last: bool = False  # Of a block: in the last trick a rival needs the lead, and not the target.
 
 
 class Reason(NamedTuple):

@@ -24,13 +24,9 @@ _PLAY = {
     Kind.SCARCE: gettext_lazy("with only %(copies)s unseen it clashes less, and takes the trick %(often)s"),
     Kind.TAKES: gettext_lazy("it takes the trick %(often)s"),
     Kind.SCORES: gettext_lazy("it takes the trick %(often)s, for %(worth)s"),
-    Kind.BLOCKS_BY_CLASH: gettext_lazy(
-        "a rival is only %(gap)s from winning, and this card may clash with the one that would do it"
-    ),
-    Kind.BLOCKS_BY_TAKING: gettext_lazy(
-        "a rival is only %(gap)s from winning, and this card may take the trick away"
-    ),
-    Kind.BLOCKS: gettext_lazy("a rival is only %(gap)s from winning, and this card is the better block"),
+    Kind.BLOCKS_BY_CLASH: gettext_lazy("%(threat)s, and this card may clash with the one that would do it"),
+    Kind.BLOCKS_BY_TAKING: gettext_lazy("%(threat)s, and this card may take the trick away"),
+    Kind.BLOCKS: gettext_lazy("%(threat)s, and this card is the better block"),
     Kind.DENIES: gettext_lazy("it gets in the way of the leader, who has %(gap)s"),
     Kind.FADES: gettext_lazy(
         "its best chance is now, as it takes this trick %(often)s and the next %(otherwise)s"
@@ -93,13 +89,9 @@ _KEEP = _PLAY | {
     ),
     Kind.TAKES: gettext_lazy("%(card)s takes the next trick %(often)s"),
     Kind.SCORES: gettext_lazy("%(card)s takes the next trick %(often)s, for %(worth)s"),
-    Kind.BLOCKS_BY_CLASH: gettext_lazy(
-        "a rival is only %(gap)s from winning, and %(card)s may clash with the card that would do it"
-    ),
-    Kind.BLOCKS_BY_TAKING: gettext_lazy(
-        "a rival is only %(gap)s from winning, and %(card)s may take the trick away"
-    ),
-    Kind.BLOCKS: gettext_lazy("a rival is only %(gap)s from winning, and %(card)s is the better block"),
+    Kind.BLOCKS_BY_CLASH: gettext_lazy("%(threat)s, and %(card)s may clash with the card that would do it"),
+    Kind.BLOCKS_BY_TAKING: gettext_lazy("%(threat)s, and %(card)s may take the trick away"),
+    Kind.BLOCKS: gettext_lazy("%(threat)s, and %(card)s is the better block"),
     Kind.DENIES: gettext_lazy("%(card)s gets in the way of the leader, who has %(gap)s"),
     Kind.HOARDS: gettext_lazy("other hands can then get only %(copies)s, so a clash is less likely"),
     Kind.LIKELY_CLASH: gettext_lazy(
@@ -130,11 +122,20 @@ def clause(fact: Fact, keeping: bool) -> str:
         "copies": counted(card, number) if card and fact.kind in _COUNTS_COPIES else "",
         "lower": ngettext("%(count)s lower card", "%(count)s lower cards", number) % {"count": number},
         "gap": _points(number),
+        "threat": _threat(fact),
         "worth": _points(card or 0),
         "points": number_format(fact.points, 1),
         "often": _often(fact.chance),
         "otherwise": _often(fact.other),
     }
+
+
+def _threat(fact: Fact) -> str:
+    if fact.last:
+        words = _("in the game's last trick a rival needs only %(gap)s to take the lead")
+    else:
+        words = _("a rival is only %(gap)s from winning")
+    return words % {"gap": _points(fact.number)}
 
 
 def _points(count: int) -> str:

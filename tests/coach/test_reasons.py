@@ -99,6 +99,7 @@ def check(fact, move, truth, better_card):
     kind, card, number, game = fact.kind, fact.card, fact.number, truth.game
     hand, target = game.hands[truth.seat], game.rules.target
     if kind in BLOCKING:
+        assert fact.last == truth.last
         assert number == (truth.mine - truth.best + 1 if truth.last else target - truth.best)
     if kind is Kind.DENIES:
         assert number == truth.best > truth.mine and game.scores.count(number) == 1
@@ -252,3 +253,11 @@ def test_the_card_to_discard_is_named_before_the_new_one():
         "Better to keep the 2: with 16 lower cards in the game, the 6 takes the trick very rarely. "
         "A new card takes the next trick about 1 time in 10."
     )
+
+
+@pytest.mark.parametrize("kind", sorted(BLOCKING, key=str))
+@pytest.mark.parametrize("better", [5, (5,)])
+def test_a_block_in_the_last_trick_is_about_the_lead_and_not_the_target(kind, better):
+    early, last = (worded(Reason(better, Fact(kind, 5, 2, last=last))) for last in (False, True))
+    assert "only 2 points from winning" in early
+    assert "only 2 points to take the lead" in last and "from winning" not in last
