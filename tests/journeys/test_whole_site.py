@@ -100,6 +100,8 @@ ENGLISH_OR_CYRILLIC = re.compile(
     r".{0,30}(\b(the|and|you|your|with|this|is|are|of|not|game|games|player|round|table)\b|[\u0400-\u04ff]).{0,30}",
     re.IGNORECASE,
 )
+# Its path is in no language, and pytest's folder has an "of".
+BACKUP_FILE = re.compile(r"/\S+/whole_site\d+/data/\S+")
 ALL_TEXT = """() => {
   const copy = document.documentElement.cloneNode(true);
   copy.querySelectorAll("script, code, [lang=en], [name=time_zone]").forEach((element) => element.remove());
@@ -151,9 +153,8 @@ def faults(page, path, language, theme, size):
     # The admin site lists the English names of variants, tournaments and kinds of notification.
     english = ("/admin/games/", "/admin/tournaments/", "/admin/notifications/notification/")
     if language != "en" and not path.startswith(english):
-        yield from (
-            f"not Serbian: {found[0]!r}" for found in ENGLISH_OR_CYRILLIC.finditer(page.evaluate(ALL_TEXT))
-        )
+        text = BACKUP_FILE.sub("", page.evaluate(ALL_TEXT))
+        yield from (f"not Serbian: {found[0]!r}" for found in ENGLISH_OR_CYRILLIC.finditer(text))
     page.set_viewport_size(PHONE)
     if (width := page.evaluate("document.documentElement.scrollWidth")) > PHONE["width"]:
         yield f"{width} px wide, at {page.evaluate(STICKING_OUT)}"
