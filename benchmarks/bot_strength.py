@@ -51,7 +51,7 @@ def young() -> Iterator[Row]:
 
 
 def exploiter() -> Iterator[Row]:
-    yield Row(trained(WEIGHTS / "exploiter.npz"), STRONG, 10_000, most=0.28)
+    yield Row(trained(WEIGHTS / "exploiter.npz"), STRONG, 20_000, most=0.27)
 
 
 def reference() -> Iterator[Row]:
