@@ -14,10 +14,9 @@ from games.engine import Game, Move, Rules, move_to_dict, replay, views
 
 Json = dict[str, Any]
 
-# A review that falls behind this pace samples less, and its noise grows to match.
+# A review that falls behind this pace samples less, and its noise grows to match. The pace is by the clock,
+# so that a player waits under 20 seconds on a busy host too.
 _SECONDS, _HEAD_START = 13, 2
-# The pace is in CPU time, since a thin review is stored for good. A busy host may slow it this much.
-_MOST_SLOWDOWN = 4
 _WORK = 20_000_000  # Cards scored for each set of moves, in a game that goes the distance.
 _FEWEST_DEALS, _MOST_DEALS = 12, 300
 _PLAYOUTS_A_DEAL = 3
@@ -27,13 +26,12 @@ _TURNING_POINTS, _LEAST_SWING = 3, 0.08
 
 def review(record: Json, progress: Callable[[float], object] = lambda done: None) -> Json:
     """The analysis of one of the site's records, as the API gives it. `progress` gets the share done."""
-    started, started_cpu, played = time.monotonic(), time.thread_time(), replay(record)
+    started, played = time.monotonic(), replay(record)
     deals = most_deals = deals_for(played[0].game.rules)
     forfeits = {seat: record["seats"][seat]["forfeit"]["turn"] for seat in record["forfeits"]}
     turns = []
     for done, (game, moves) in enumerate(played):
-        spent = max(time.thread_time() - started_cpu, (time.monotonic() - started) / _MOST_SLOWDOWN)
-        behind = spent > _HEAD_START + _SECONDS * done / len(played)
+        behind = time.monotonic() - started > _HEAD_START + _SECONDS * done / len(played)
         deals = max(deals // 2, _FEWEST_DEALS) if behind else min(deals * 2, most_deals)
         turn = _turn(game, moves, forfeits, deals)
         for decision in turn["decisions"]:

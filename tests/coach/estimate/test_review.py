@@ -1,7 +1,6 @@
 import json
 import random
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -104,19 +103,6 @@ def test_a_review_that_falls_behind_samples_less(monkeypatch):
     monkeypatch.setattr(reviews, "_HEAD_START", -100)
     review(record_of(played()))
     assert asked[:4] == [48, 24, 12, 12]
-
-
-@pytest.mark.parametrize(("seconds_a_turn", "thinner"), [(2, False), (60, True)])
-def test_a_busy_host_is_waited_for_up_to_a_point(monkeypatch, seconds_a_turn, thinner):
-    asked, weigh = [], reviews.weigh
-    monkeypatch.setattr(
-        reviews, "weigh", lambda views, deals, *rest: asked.append(deals) or weigh(views, 2, *rest)
-    )
-    monkeypatch.setattr(reviews, "_MOST_DEALS", 24)
-    clocks = SimpleNamespace(monotonic=lambda: seconds_a_turn * len(asked), thread_time=lambda: 0)
-    monkeypatch.setattr(reviews, "time", clocks)
-    review(record_of(played()))
-    assert (min(asked) < 24) == thinner
 
 
 def test_the_shipped_weights_forecast_real_games():
