@@ -105,4 +105,5 @@ def test_the_site_imports_only_what_a_plain_install_has():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
                 strays |= {(str(path), name) for name in names if name.partition(".")[0] not in allowed}
-    assert strays == set()
+    # The environment alone needs the `rl` extra, and says so when it is missing.
+    assert strays == {("games/environment/parallel.py", name) for name in ("gymnasium", "pettingzoo")}
